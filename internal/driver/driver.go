@@ -1,0 +1,128 @@
+// Package driver is the interface that a device implements: memory, modules, launches, streams and events.
+// Checks and conversions happen above it. Every method may be called from any goroutine.
+package driver
+
+import (
+	"time"
+	"unsafe"
+)
+
+// Ptr is an address in a device's memory.
+type Ptr uint64
+
+// Stream is a queue of work. Work on stream 0 waits for all earlier work, and all later work waits for it.
+type Stream uintptr
+
+// Handles that only their device can interpret.
+type (
+	Event    uintptr
+	Module   uintptr
+	Function uintptr
+)
+
+// Memory is an allocation or part of one.
+type Memory struct {
+	Ptr  Ptr
+	Size int
+	// Host is the same memory, on a device that computes in this process. It is nil on a GPU.
+	Host []byte
+}
+
+// Slice returns size bytes of m, starting offset bytes in.
+func (m Memory) Slice(offset, size int) Memory {
+	part := Memory{Ptr: m.Ptr + Ptr(offset), Size: size}
+	if m.Host != nil {
+		part.Host = m.Host[offset : offset+size]
+	}
+	return part
+}
+
+// Overlaps reports whether m and other share a byte.
+func (m Memory) Overlaps(other Memory) bool {
+	return m.Size > 0 && other.Size > 0 && m.Ptr < other.Ptr+Ptr(other.Size) && other.Ptr < m.Ptr+Ptr(m.Size)
+}
+
+// Properties describes a device. Fields that mean nothing for it are 0.
+type Properties struct {
+	Name        string
+	Arch        int // compute capability, 75 for 7.5
+	CUDA        int // newest CUDA that the driver runs, 12040 for 12.4
+	Processors  int
+	MemoryBytes int
+	L2Bytes     int
+	Bandwidth   float64 // bytes a second, by the memory's clock and bus width
+
+	MaxThreadsPerBlock     int
+	MaxThreadsPerProcessor int
+	MaxSharedPerBlock      int
+	MaxBlock, MaxGrid      [3]int
+}
+
+// Launch is one run of a kernel.
+type Launch struct {
+	Function    Function
+	Grid, Block [3]int
+	SharedBytes int
+	Stream      Stream
+	// Args points at the value of each parameter. The device copies them before Launch returns.
+	Args []unsafe.Pointer
+}
+
+// Allocator hands out memory, aligned to at least 256 bytes.
+type Allocator interface {
+	// Alloc fails with fault.ErrOutOfMemory when the device is full.
+	Alloc(size int) (Memory, error)
+	// Free waits for work that may use m.
+	Free(m Memory) error
+	// Idle reports whether all work on s is done.
+	Idle(s Stream) (bool, error)
+}
+
+// Copier moves bytes. A host slice that is not pinned is free for reuse when the call returns.
+type Copier interface {
+	Upload(dst Memory, src []byte, s Stream) error
+	Download(dst []byte, src Memory, s Stream) error
+	Copy(dst, src Memory, s Stream) error
+	Zero(dst Memory, s Stream) error
+	// Pin lets copies to and from host run in the background, until Unpin.
+	Pin(host []byte) error
+	Unpin(host []byte) error
+}
+
+// Queues orders and times work.
+type Queues interface {
+	NewStream() (Stream, error)
+	DestroyStream(s Stream) error
+	// Sync waits for the work on s, and reports a kernel's fault as fault.ErrDevice.
+	Sync(s Stream) error
+	// Record returns an event that happens when the work now on s is done.
+	Record(s Stream) (Event, error)
+	DestroyEvent(e Event)
+	// Wait makes later work on s wait for e.
+	Wait(s Stream, e Event) error
+	// Elapsed waits for both events and returns the time between them.
+	Elapsed(start, stop Event) (time.Duration, error)
+}
+
+// Runner loads and runs kernels.
+type Runner interface {
+	Load(cubin []byte) (Module, error)
+	Unload(m Module) error
+	// Function finds a kernel, and lets it use all the shared memory that the device has.
+	Function(m Module, symbol string) (Function, error)
+	Variable(m Module, symbol string) (Memory, error)
+	// ResidentBlocks returns how many blocks of f fit on one processor at a time.
+	ResidentBlocks(f Function, threads, sharedBytes int) (int, error)
+	Launch(l *Launch) error
+	// EnablePrintf makes room for kernels' output, and returns how many calls fit between two waits.
+	EnablePrintf() (calls int, err error)
+}
+
+// Device is all that gpunb asks of a device.
+type Device interface {
+	Properties() *Properties
+	Allocator
+	Copier
+	Queues
+	Runner
+}
