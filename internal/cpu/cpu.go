@@ -1,0 +1,91 @@
+// Package cpu is the driver of the host itself. Its work is done when a call returns, so streams have nothing to order.
+package cpu
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/fault"
+)
+
+// Driver implements driver.Device in this process's memory.
+type Driver struct {
+	properties driver.Properties
+	started    time.Time
+	streams    atomic.Uintptr
+}
+
+var _ driver.Device = (*Driver)(nil)
+
+// New returns the host's driver. Its limits on launches are a T4's, so that a shape it accepts fits every card.
+func New() *Driver {
+	return &Driver{started: time.Now(), properties: driver.Properties{
+		Name:                   "cpu",
+		Processors:             runtime.GOMAXPROCS(0),
+		MemoryBytes:            installedMemory(),
+		MaxThreadsPerBlock:     1024,
+		MaxThreadsPerProcessor: 1024,
+		MaxSharedPerBlock:      64 << 10,
+		MaxBlock:               [3]int{1024, 1024, 64},
+		MaxGrid:                [3]int{1<<31 - 1, 65535, 65535},
+	}}
+}
+
+// Properties describes the host.
+func (d *Driver) Properties() *driver.Properties { return &d.properties }
+
+// NewStream implements driver.Queues.
+func (d *Driver) NewStream() (driver.Stream, error) { return driver.Stream(d.streams.Add(1)), nil }
+
+// DestroyStream implements driver.Queues.
+func (*Driver) DestroyStream(driver.Stream) error { return nil }
+
+// Idle implements driver.Allocator.
+func (*Driver) Idle(driver.Stream) (bool, error) { return true, nil }
+
+// Sync implements driver.Queues.
+func (*Driver) Sync(driver.Stream) error { return nil }
+
+// Record implements driver.Queues. An event is its time in nanoseconds.
+func (d *Driver) Record(driver.Stream) (driver.Event, error) {
+	return driver.Event(time.Since(d.started)), nil
+}
+
+// DestroyEvent implements driver.Queues.
+func (*Driver) DestroyEvent(driver.Event) {}
+
+// Wait implements driver.Queues.
+func (*Driver) Wait(driver.Stream, driver.Event) error { return nil }
+
+// Elapsed implements driver.Queues.
+func (*Driver) Elapsed(start, stop driver.Event) (time.Duration, error) {
+	return time.Duration(stop) - time.Duration(start), nil
+}
+
+var errNoKernels = fault.New(fault.ErrUnavailable,
+	"device cpu compiles and checks CUDA kernels but cannot run them; use a GPU (gpunb.Info says why there is none)")
+
+// Load implements driver.Runner by refusing.
+func (*Driver) Load([]byte) (driver.Module, error) { return 0, errNoKernels }
+
+// Unload implements driver.Runner by refusing.
+func (*Driver) Unload(driver.Module) error { return errNoKernels }
+
+// Function implements driver.Runner by refusing.
+func (*Driver) Function(driver.Module, string) (driver.Function, error) { return 0, errNoKernels }
+
+// Variable implements driver.Runner by refusing.
+func (*Driver) Variable(driver.Module, string) (driver.Memory, error) {
+	return driver.Memory{}, errNoKernels
+}
+
+// ResidentBlocks implements driver.Runner by refusing.
+func (*Driver) ResidentBlocks(driver.Function, int, int) (int, error) { return 0, errNoKernels }
+
+// Launch implements driver.Runner by refusing.
+func (*Driver) Launch(*driver.Launch) error { return errNoKernels }
+
+// EnablePrintf implements driver.Runner by refusing.
+func (*Driver) EnablePrintf() (int, error) { return 0, errNoKernels }

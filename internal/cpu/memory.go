@@ -1,0 +1,76 @@
+package cpu
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/parallel"
+)
+
+const (
+	alignment = 256
+	// Blocks from this size up are mapped, because a failed mmap is an error while a failed make ends the process.
+	mappedBytes = 1 << 20
+)
+
+// Alloc implements driver.Allocator.
+func (d *Driver) Alloc(size int) (driver.Memory, error) {
+	if size < mappedBytes {
+		padded := wrap(make([]byte, size+alignment))
+		return padded.Slice(int(-padded.Ptr%alignment), size), nil
+	}
+	if size > d.properties.MemoryBytes {
+		return driver.Memory{}, fault.New(fault.ErrOutOfMemory, "the machine has less memory than that")
+	}
+	host, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		return driver.Memory{}, fault.New(fault.ErrOutOfMemory, "mmap failed: %v", err)
+	}
+	preferHugePages(host)
+	return wrap(host), nil
+}
+
+func wrap(host []byte) driver.Memory {
+	return driver.Memory{Ptr: driver.Ptr(uintptr(unsafe.Pointer(&host[0]))), Size: len(host), Host: host}
+}
+
+// Free implements driver.Allocator.
+func (*Driver) Free(m driver.Memory) error {
+	if m.Size < mappedBytes {
+		return nil
+	}
+	return unix.Munmap(m.Host)
+}
+
+// Upload implements driver.Copier.
+func (*Driver) Upload(dst driver.Memory, src []byte, _ driver.Stream) error {
+	parallel.Copy(dst.Host, src)
+	return nil
+}
+
+// Download implements driver.Copier.
+func (*Driver) Download(dst []byte, src driver.Memory, _ driver.Stream) error {
+	parallel.Copy(dst, src.Host)
+	return nil
+}
+
+// Copy implements driver.Copier.
+func (*Driver) Copy(dst, src driver.Memory, _ driver.Stream) error {
+	parallel.Copy(dst.Host, src.Host)
+	return nil
+}
+
+// Zero implements driver.Copier.
+func (*Driver) Zero(dst driver.Memory, _ driver.Stream) error {
+	clear(dst.Host)
+	return nil
+}
+
+// Pin implements driver.Copier. The host reaches all of its memory alike.
+func (*Driver) Pin([]byte) error { return nil }
+
+// Unpin implements driver.Copier.
+func (*Driver) Unpin([]byte) error { return nil }

@@ -1,0 +1,91 @@
+package cuda
+
+import (
+	"unsafe"
+
+	"github.com/gpunb/gpunb/internal/driver"
+)
+
+// Load implements driver.Runner.
+func (c *Card) Load(cubin []byte) (driver.Module, error) {
+	var m driver.Module
+	err := c.do(cuModuleLoadData, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&cubin[0])))
+	return m, err
+}
+
+// Unload implements driver.Runner.
+func (c *Card) Unload(m driver.Module) error {
+	if err := c.Sync(0); err != nil {
+		return err
+	}
+	return c.do(cuModuleUnload, uintptr(m))
+}
+
+// Values of CUfunction_attribute.
+const (
+	attrStaticShared     = 1
+	attrMaxDynamicShared = 8
+)
+
+// Function implements driver.Runner.
+func (c *Card) Function(m driver.Module, symbol string) (driver.Function, error) {
+	var f driver.Function
+	name := cString(symbol)
+	if err := c.do(cuModuleGetFunction, uintptr(unsafe.Pointer(&f)), uintptr(m), uintptr(unsafe.Pointer(name))); err != nil {
+		return 0, err
+	}
+	var static int32
+	if err := c.do(cuFuncGetAttribute, uintptr(unsafe.Pointer(&static)), attrStaticShared, uintptr(f)); err != nil {
+		return 0, err
+	}
+	// Without this a launch may ask for only 48 KiB.
+	return f, c.do(cuFuncSetAttribute, uintptr(f), attrMaxDynamicShared, uintptr(c.properties.MaxSharedPerBlock-int(static)))
+}
+
+// Variable implements driver.Runner.
+func (c *Card) Variable(m driver.Module, symbol string) (driver.Memory, error) {
+	var v driver.Memory
+	err := c.do(cuModuleGetGlobal, uintptr(unsafe.Pointer(&v.Ptr)), uintptr(unsafe.Pointer(&v.Size)),
+		uintptr(m), uintptr(unsafe.Pointer(cString(symbol))))
+	return v, err
+}
+
+// ResidentBlocks implements driver.Runner.
+func (c *Card) ResidentBlocks(f driver.Function, threads, sharedBytes int) (int, error) {
+	var blocks int32
+	err := c.do(cuOccupancyMax, uintptr(unsafe.Pointer(&blocks)), uintptr(f), uintptr(threads), uintptr(sharedBytes))
+	return int(blocks), err
+}
+
+// Launch implements driver.Runner.
+func (c *Card) Launch(l *driver.Launch) error {
+	return c.do(cuLaunchKernel, uintptr(l.Function),
+		uintptr(l.Grid[0]), uintptr(l.Grid[1]), uintptr(l.Grid[2]),
+		uintptr(l.Block[0]), uintptr(l.Block[1]), uintptr(l.Block[2]),
+		uintptr(l.SharedBytes), uintptr(l.Stream), uintptr(unsafe.Pointer(unsafe.SliceData(l.Args))), 0)
+}
+
+const (
+	limitPrintfBytes = 1 // CU_LIMIT_PRINTF_FIFO_SIZE
+	printfBytes      = 32 << 20
+	bytesPerPrintf   = 256
+)
+
+// EnablePrintf implements driver.Runner.
+func (c *Card) EnablePrintf() (int, error) {
+	if !c.printing.Swap(true) {
+		// The driver refuses once another library's kernel has printed. The size that is in force then stays.
+		_ = c.do(cuCtxSetLimit, limitPrintfBytes, printfBytes)
+	}
+	var size int
+	err := c.do(cuCtxGetLimit, uintptr(unsafe.Pointer(&size)), limitPrintfBytes)
+	return size / bytesPerPrintf, err
+}
+
+func (c *Card) flushPrintf() {
+	if c.printing.Load() {
+		fflush.call(0)
+	}
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }
