@@ -1,0 +1,139 @@
+package install
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gpunb/gpunb/internal/userdir"
+)
+
+// What an installation's folder holds. Nothing else in it is ever written or removed.
+const (
+	binDir        = "bin"     // the gpunb command
+	toolsDir      = "tools"   // first on a kernel's PATH: GoNB, goimports, gopls and the go wrapper
+	libraryDir    = "library" // a copy of the source
+	cellModuleDir = "cell"    // the go.mod and go.sum that every notebook starts with
+	jupyterDir    = "jupyter" // a private environment, where the machine had no Jupyter
+	nvrtcDir      = "nvrtc"   // userdir.NVRTC
+	dataDir       = "data"    // a Jupyter data folder with this installation's kernel
+	stagingDir    = "staging" // unfinished work, renamed into place when whole
+	manifestFile  = "gpunb.json"
+	lockFile      = "gpunb.lock"
+)
+
+var ownedDirs = []string{binDir, toolsDir, libraryDir, cellModuleDir, jupyterDir, nvrtcDir, dataDir, stagingDir}
+
+const manifestFormat = 1
+
+// manifest records finished work. Each field is set after its step, so an interrupted step runs again.
+type manifest struct {
+	Format int `json:"format"`
+	// Go is the real go command.
+	Go string `json:"go,omitempty"`
+	// Tools and Library are digests of what GoNB and the library were last built from.
+	Tools   string `json:"tools,omitempty"`
+	Library string `json:"library,omitempty"`
+	// PrivateJupyter says that jupyterDir is complete.
+	PrivateJupyter bool `json:"private_jupyter,omitempty"`
+	// CheckedJupyter holds the machine's own Jupyter programs that proved new enough: asking one takes a second.
+	CheckedJupyter []string `json:"checked_jupyter,omitempty"`
+	// NVRTCFailed keeps lab and run from waiting for the same failure each time.
+	NVRTCFailed bool `json:"nvrtc_failed,omitempty"`
+	// KernelEntry is the kernel.json in the user's Jupyter data folder.
+	KernelEntry string `json:"kernel_entry,omitempty"`
+	// LessonsDir is where lessons go, and Lessons holds the digest of each as it was copied, by path.
+	LessonsDir string            `json:"lessons_dir,omitempty"`
+	Lessons    map[string]string `json:"lessons,omitempty"`
+}
+
+// home is an installation's folder, which need not exist yet.
+type home struct {
+	dir      string
+	manifest manifest
+}
+
+func findHome() (*home, error) {
+	dir, err := userdir.Home()
+	if err != nil {
+		return nil, err
+	}
+	if strings.ContainsRune(dir, filepath.ListSeparator) {
+		return nil, fmt.Errorf("%s cannot go on PATH, since it holds a colon; set GPUNB_HOME to another folder", dir)
+	}
+	return &home{dir: dir}, nil
+}
+
+func (h *home) path(parts ...string) string {
+	return filepath.Join(h.dir, filepath.Join(parts...))
+}
+
+func (h *home) installed() bool { return exists(h.path(manifestFile)) }
+
+// load reads the manifest. A missing or damaged one counts as empty, which makes every step run again.
+func (h *home) load() error {
+	h.manifest = manifest{Format: manifestFormat}
+	data, err := os.ReadFile(h.path(manifestFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var stored manifest
+	damaged := json.Unmarshal(data, &stored) != nil
+	if stored.Format > manifestFormat {
+		return fmt.Errorf("%s was installed by a newer gpunb (format %d, and this one reads %d); use %s",
+			h.dir, stored.Format, manifestFormat, h.path(binDir, "gpunb"))
+	}
+	if !damaged && stored.Format == manifestFormat {
+		h.manifest = stored
+	}
+	return nil
+}
+
+func (h *home) save() error {
+	return writeJSON(h.path(manifestFile), h.manifest)
+}
+
+// lock waits until no other process is changing the installation, and loads its manifest.
+func (h *home) lock(ctx context.Context, report progress) (unlock func(), err error) {
+	if err := os.MkdirAll(h.dir, 0o755); err != nil {
+		return nil, fmt.Errorf("%w; set GPUNB_HOME to a folder that you can write", err)
+	}
+	lock := flock.New(h.path(lockFile))
+	held, err := lock.TryLock()
+	if err == nil && !held {
+		err = report.step("Waiting for another gpunb that is installing", func() error {
+			_, err := lock.TryLockContext(ctx, 100*time.Millisecond)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	unlock = func() { _ = lock.Close() }
+	if err := h.load(); err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}
+
+// refuseForeign keeps an installation out of a folder where it would replace, and later remove, other files.
+func (h *home) refuseForeign() error {
+	for _, name := range ownedDirs {
+		// In this order, since another installer writes the manifest before any folder.
+		if exists(h.path(name)) && !h.installed() {
+			return fmt.Errorf("%s exists and gpunb did not make it; set GPUNB_HOME to a new or empty folder", h.path(name))
+		}
+	}
+	return nil
+}

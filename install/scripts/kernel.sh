@@ -1,0 +1,8 @@
+#!/bin/sh
+# Starts GoNB for Jupyter, with this installation's tools first on PATH.
+export GPUNB_HOME={{quote .Home}}
+export PATH={{quote .Tools}}:"$PATH"
+# cgo doubles the time that a cell takes to link.
+export CGO_ENABLED="${CGO_ENABLED:-0}"
+# A cell's errors reach the notebook, so GoNB's log would only repeat them in the terminal.
+exec gonb -raw_error -logtostderr=false -log_file=/dev/null -stderrthreshold=FATAL -kernel "$1"
