@@ -1,0 +1,86 @@
+package notebooks_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gpunb/gpunb/internal/notebooktest"
+)
+
+func TestMain(m *testing.M) { notebooktest.Main(m) }
+
+var executed = map[string]notebooktest.Result{}
+
+// lesson runs a copy of a lesson on the selected device, once for all tests.
+func lesson(t *testing.T, name string) notebooktest.Result {
+	t.Helper()
+	result, done := executed[name]
+	if !done {
+		result = notebooktest.Shared(t).RunCopy(t, nil, name)
+		result.Path = "" // the copy ends with this test
+		executed[name] = result
+	}
+	return result.RequireSuccess(t)
+}
+
+func lessonNames(t *testing.T) []string {
+	t.Helper()
+	names, err := filepath.Glob("*.ipynb")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("found no lessons: %v", err)
+	}
+	return names
+}
+
+var (
+	hasMain       = regexp.MustCompile(`(?m)^(%%|%main)\s*$`)
+	badFormatting = regexp.MustCompile(`%!\w?\(`)
+	needsNetwork  = regexp.MustCompile(`(?i)<script|(src|href)="(https?:)?//`)
+)
+
+func TestEveryLessonRuns(t *testing.T) {
+	for _, name := range lessonNames(t) {
+		t.Run(name, func(t *testing.T) {
+			cells := lesson(t, name).Cells
+			if len(cells) == 0 {
+				t.Fatal("the lesson has no code")
+			}
+			for i, cell := range cells {
+				shown := cell.Stdout + cell.Stderr + cell.Plain
+				if hasMain.MatchString(cell.Source) && shown == "" {
+					t.Errorf("code cell %d runs and shows nothing", i+1)
+				}
+				if badFormatting.MatchString(shown) {
+					t.Errorf("code cell %d has a bad format verb:\n%s", i+1, shown)
+				}
+				if found := needsNetwork.FindString(cell.HTML); found != "" {
+					t.Errorf("code cell %d needs JavaScript or the network: %s", i+1, found)
+				}
+				for _, display := range cell.Displays {
+					if display["text/plain"] == "" {
+						t.Errorf("code cell %d has a display with no plain text", i+1)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
+	machine := regexp.MustCompile(`/(home|Users|root|tmp)/\S+|"iopub\.`)
+	for _, name := range lessonNames(t) {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(string(data), `"name": "gpunb"`) {
+			t.Errorf("%s does not ask for the kernel gpunb", name)
+		}
+		if found := machine.Find(data); found != nil {
+			t.Errorf("%s holds %s; save its outputs with gpunb run", name, found)
+		}
+	}
+}
