@@ -1,0 +1,140 @@
+package compiler
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gpunb/gpunb/internal/cusource"
+	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/nvrtc"
+	"github.com/gpunb/gpunb/kernels/include"
+)
+
+const (
+	defaultName = "kernel.cu"
+	preludeFile = "gpunb/prelude.h"
+	probeFile   = "gpunb/probe.h"
+)
+
+// Compile compiles a user's source, leaving its host code out. With no GPU in r.Target, it compiles for
+// sm_75. Its errors are *fault.Error, of kind fault.ErrCompile or fault.ErrUnavailable.
+func Compile(r Request) (*Program, error) {
+	j, err := newJob(r)
+	if err != nil {
+		return nil, err
+	}
+	// The scanner's list of kernels and variables is usually right and complete, and then one pass does.
+	probes := j.scannedProbes()
+	out, err := j.run(probes)
+	if _, rejected := errors.AsType[*nvrtc.Rejection](err); rejected && len(probes) > len(j.instances) {
+		probes = j.instanceProbes()
+		out, err = j.run(probes)
+	}
+	if err != nil {
+		return nil, j.explain(err)
+	}
+	if len(out.Cubin) == 0 {
+		return nil, fault.New(fault.ErrCompile,
+			"the flags %q give no machine code: remove them, or name a real architecture such as sm_%d", r.Flags, r.Target.SM())
+	}
+	if more := j.missedProbes(probes, out); len(more) > 0 {
+		probes = append(probes, more...)
+		if out, err = j.run(probes); err != nil {
+			return nil, j.explain(err)
+		}
+	}
+	return j.program(probes, out)
+}
+
+// A job is a request whose source is ready for NVRTC.
+type job struct {
+	library   *nvrtc.Library
+	source    *cusource.Source
+	instances []string
+	input     nvrtc.Input
+	cacheable bool
+}
+
+func newJob(r Request) (*job, error) {
+	library, err := nvrtc.Find(r.Target)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range slices.Concat([]string{r.Name}, r.Flags, r.Instances) {
+		if strings.ContainsAny(text, "\x00\n\r") {
+			return nil, fault.New(fault.ErrCompile, "%q holds a line break or a zero byte, which no name or flag may", text)
+		}
+	}
+	flags, err := parseFlags(r.Flags)
+	if err != nil {
+		return nil, err
+	}
+	headers, err := readAll(include.Files)
+	if err != nil {
+		return nil, fault.New(fault.ErrCompile, "reading gpunb's headers: %v", err)
+	}
+
+	options := cusource.Options{
+		Name:          cmp.Or(r.Name, defaultName),
+		IncludeDirs:   flags.includeDirs,
+		Uses:          r.Instances,
+		DefaultDevice: flags.defaultDevice,
+	}
+	if r.Name != "" {
+		options.Dir = filepath.Dir(r.Name)
+	}
+	headers = slices.DeleteFunc(headers, func(h nvrtc.File) bool { return flags.supplies(h.Name) })
+	for _, header := range headers {
+		options.StandIns = append(options.StandIns, header.Name)
+		if header.Name == preludeFile {
+			options.Prelude = flags.macros(library.Version, r.Target) + header.Text
+		}
+	}
+	source, err := cusource.Prepare(r.Source, options)
+	if misread, ok := errors.AsType[*cusource.Error](err); ok {
+		return nil, fault.New(fault.ErrCompile, "%s", scannerDiagnostic(misread))
+	} else if err != nil {
+		return nil, err
+	}
+
+	j := &job{library: library, source: source, cacheable: !flags.readsFiles}
+	for _, instance := range r.Instances {
+		if !slices.Contains(j.instances, instance) {
+			j.instances = append(j.instances, instance)
+		}
+	}
+	j.input = nvrtc.Input{
+		Source:  nvrtc.File{Name: defaultName, Text: withPrelude(source)},
+		Headers: headers,
+		Options: flags.options(r.Target, source.HasUnmarkedCode),
+	}
+	return j, nil
+}
+
+func withPrelude(source *cusource.Source) string {
+	text := fmt.Sprintf("#include %q\n#include %q\n", preludeFile, probeFile)
+	for _, name := range source.Redeclared {
+		// Source written for bare NVRTC has its own uint64_t, which need not be the same type as ours.
+		text += fmt.Sprintf("#define %s users_%[1]s\n", name)
+	}
+	return text + source.Text
+}
+
+// run compiles the source once, and asks NVRTC the probes' questions.
+func (j *job) run(probes []probe) (*nvrtc.Output, error) {
+	in := j.input
+	for _, p := range probes {
+		in.Names = append(in.Names, p.names()...)
+		if p.searchesNamespaces {
+			in.Source.Text += searchScope(p.symbol, j.source.Namespaces)
+		}
+	}
+	if !j.cacheable {
+		return j.library.Compile(in)
+	}
+	return compileCached(j.library, in)
+}

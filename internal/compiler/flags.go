@@ -1,0 +1,142 @@
+package compiler
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/nvrtc"
+)
+
+// flags is the user's options for NVRTC, and what they mean for reading the source and for the cache.
+type flags struct {
+	list          []string
+	defines       string // as directives
+	includeDirs   []string
+	arch, std     string
+	defaultDevice bool
+	readsFiles    bool // NVRTC may read files that the cache's key does not cover
+}
+
+// longNames gives the one spelling that parseFlags works with, for the options that take a value.
+var longNames = map[string]string{
+	"-D": "--define-macro", "-U": "--undefine-macro", "-I": "--include-path", "-include": "--pre-include",
+	"-arch": "--gpu-architecture", "-std": "--std", "-Xptxas": "--ptxas-options", "-maxrregcount": "--maxrregcount",
+}
+
+func parseFlags(given []string) (*flags, error) {
+	f := new(flags)
+	for i := 0; i < len(given); i++ {
+		flag := strings.TrimSpace(given[i])
+		name, value := splitFlag(flag)
+		if long, ok := longNames[name]; ok {
+			name = long
+		}
+		if takesValue(name) {
+			if value == "" && i+1 < len(given) { // as on nvcc's command line: "-I", "include"
+				i++
+				value = given[i]
+			}
+			if value == "" {
+				return nil, fault.New(fault.ErrCompile, "the flag %s needs a value", flag)
+			}
+			flag = name + "=" + value
+		}
+		switch name {
+		case "", "-O3": // NVRTC always optimizes, and rejects the flag that every nvcc command has
+			continue
+		case "--define-macro":
+			macro, body, hasBody := strings.Cut(value, "=")
+			if !hasBody {
+				body = "1"
+			}
+			f.defines += "#define " + macro + " " + body + "\n"
+		case "--undefine-macro":
+			f.defines += "#undef " + value + "\n"
+		case "--include-path":
+			f.includeDirs, f.readsFiles = append(f.includeDirs, value), true
+		case "--pre-include":
+			f.readsFiles = true
+		case "--gpu-architecture":
+			f.arch = value
+		case "--std":
+			f.std = value
+		case "-default-device", "--device-as-default-execution-space":
+			f.defaultDevice = true
+		}
+		f.list = append(f.list, flag)
+	}
+	return f, nil
+}
+
+func splitFlag(flag string) (name, value string) {
+	if len(flag) > 2 && slices.Contains([]string{"-D", "-U", "-I"}, flag[:2]) {
+		return flag[:2], strings.TrimLeft(flag[2:], "= ")
+	}
+	if i := strings.IndexAny(flag, "= "); i > 0 {
+		return flag[:i], strings.TrimSpace(flag[i+1:])
+	}
+	return flag, ""
+}
+
+func takesValue(name string) bool {
+	for _, long := range longNames {
+		if name == long {
+			return true
+		}
+	}
+	return false
+}
+
+// supplies reports whether the user's folders have the real header, which then replaces our stand-in.
+func (f *flags) supplies(header string) bool {
+	return slices.ContainsFunc(f.includeDirs, func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, header))
+		return err == nil
+	})
+}
+
+// macros returns, as directives, the macros that NVRTC will start with.
+func (f *flags) macros(v nvrtc.Version, t nvrtc.Target) string {
+	arch := t.SM()
+	if n, err := strconv.Atoi(strings.Trim(f.arch, "abcdefghijklmnopqrstuvwxyz_")); err == nil {
+		arch = n
+	}
+	standard, ok := map[string]int{"c++11": 201103, "c++14": 201402, "c++20": 202002}[f.std]
+	if !ok {
+		standard = 201703
+	}
+	return fmt.Sprintf(`#define __CUDACC__ 1
+#define __CUDACC_RTC__ 1
+#define __NVCC__ 1
+#define __LP64__ 1
+#define __CUDA_ARCH__ %d0
+#define __CUDACC_VER_MAJOR__ %d
+#define __CUDACC_VER_MINOR__ %d
+#define CUDART_VERSION %d
+#define __cplusplus %dL
+`, arch, v.Major, v.Minor, v.Major*1000+v.Minor*10, standard) + f.defines
+}
+
+// options returns all the options for NVRTC.
+func (f *flags) options(t nvrtc.Target, hasUnmarkedCode bool) []string {
+	options := []string{"--ptxas-options=--verbose"}
+	if !f.readsFiles {
+		options = append(options, "--no-source-include")
+	}
+	if f.arch == "" {
+		options = append(options, archOption(t))
+	}
+	if f.std == "" {
+		options = append(options, "--std=c++17")
+	}
+	// Not always, because NVRTC 12 then fills the PTX with the constants of its own headers.
+	if hasUnmarkedCode && !f.defaultDevice {
+		options = append(options, "--device-as-default-execution-space")
+	}
+	return append(options, f.list...)
+}

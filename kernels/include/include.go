@@ -1,0 +1,9 @@
+// Package include holds the headers that stand in for the C++ library and the CUDA toolkit in a user's source.
+package include
+
+import "embed"
+
+// Files holds each header under the name that #include uses.
+//
+//go:embed gpunb
+var Files embed.FS
