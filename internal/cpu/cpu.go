@@ -70,9 +70,6 @@ var errNoKernels = fault.New(fault.ErrUnavailable,
 // Load implements driver.Runner by refusing.
 func (*Driver) Load([]byte) (driver.Module, error) { return 0, errNoKernels }
 
-// Unload implements driver.Runner by refusing.
-func (*Driver) Unload(driver.Module) error { return errNoKernels }
-
 // Function implements driver.Runner by refusing.
 func (*Driver) Function(driver.Module, string) (driver.Function, error) { return 0, errNoKernels }
 

@@ -13,14 +13,6 @@ func (c *Card) Load(cubin []byte) (driver.Module, error) {
 	return m, err
 }
 
-// Unload implements driver.Runner.
-func (c *Card) Unload(m driver.Module) error {
-	if err := c.Sync(0); err != nil {
-		return err
-	}
-	return c.do(cuModuleUnload, uintptr(m))
-}
-
 // Values of CUfunction_attribute.
 const (
 	attrStaticShared     = 1

@@ -61,7 +61,6 @@ var (
 	cuEventElapsedTime  = declare("cuEventElapsedTime")
 
 	cuModuleLoadData    = declare("cuModuleLoadData")
-	cuModuleUnload      = declare("cuModuleUnload")
 	cuModuleGetFunction = declare("cuModuleGetFunction")
 	cuModuleGetGlobal   = declare("cuModuleGetGlobal_v2")
 	cuFuncGetAttribute  = declare("cuFuncGetAttribute")

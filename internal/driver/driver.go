@@ -107,7 +107,6 @@ type Queues interface {
 // Runner loads and runs kernels.
 type Runner interface {
 	Load(cubin []byte) (Module, error)
-	Unload(m Module) error
 	// Function finds a kernel, and lets it use all the shared memory that the device has.
 	Function(m Module, symbol string) (Function, error)
 	Variable(m Module, symbol string) (Memory, error)
