@@ -1,0 +1,71 @@
+// Package gpu runs the primitives by launching the CUDA C of package kernels.
+package gpu
+
+import (
+	"fmt"
+
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/element"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+// Primitives implements primitive.Set.
+type Primitives struct{}
+
+var _ primitive.Set = Primitives{}
+
+// MinArch is the oldest compute capability that has the instructions which the kernels use.
+const MinArch = 70
+
+const (
+	lanes     = 32
+	packBytes = 16
+)
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// threadEach is a shape with at least one thread for each of n items.
+func threadEach(n int) device.Shape {
+	const threads = 256
+	return device.Blocks(ceilDiv(n, threads), threads)
+}
+
+func threadPerPack(a primitive.Array) device.Shape { return threadEach(ceilDiv(a.Size, packBytes)) }
+
+// wrapping returns the C type for arithmetic in which an integer's sign makes no difference.
+func wrapping(t *element.Type) string {
+	if t.IsInteger() {
+		return element.Word(t.Size)
+	}
+	return t.CName()
+}
+
+// Add implements primitive.Set.
+func (Primitives) Add(c *device.Call, job primitive.Add) {
+	k := c.Own("elementwise.cu", fmt.Sprintf("elementwise<%s, Add<%[1]s>>", wrapping(job.Out.Type)))
+	c.Launch(k, threadPerPack(job.Out), uint64(job.Out.Ptr), uint64(job.A.Ptr), uint64(job.B.Ptr), uint64(job.Out.Len()))
+}
+
+// Gather implements primitive.Set.
+func (Primitives) Gather(c *device.Call, job primitive.Gather) {
+	word := 8
+	for (uint64(job.Out.Type.Size)|uint64(job.Out.Ptr)|uint64(job.In.Ptr))%uint64(word) != 0 {
+		word /= 2
+	}
+	k := c.Own("gather.cu", fmt.Sprintf("gather<%s>", element.Word(word)))
+	words := job.Out.Size / word
+	c.Launch(k, threadEach(words),
+		uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(job.Order.Ptr), uint64(words), uint64(job.Out.Type.Size/word))
+}
+
+// Iota implements primitive.Set.
+func (Primitives) Iota(c *device.Call, out primitive.Array) {
+	k := c.Own("generate.cu", fmt.Sprintf("iota<%s>", wrapping(out.Type)))
+	c.Launch(k, threadPerPack(out), uint64(out.Ptr), uint64(out.Len()))
+}
+
+// Random implements primitive.Set.
+func (Primitives) Random(c *device.Call, job primitive.Random) {
+	k := c.Own("generate.cu", fmt.Sprintf("randomFill<%s>", wrapping(job.Out.Type)))
+	c.Launch(k, threadPerPack(job.Out), uint64(job.Out.Ptr), uint64(job.Out.Len()), job.Key, job.Lo, job.Hi, job.Last)
+}

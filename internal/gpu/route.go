@@ -1,0 +1,46 @@
+package gpu
+
+import (
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+// route is the way of one array through the passes of a sort. A pass cannot write where it reads,
+// so passes alternate between the output and a spare array, and end on the output.
+type route struct {
+	in, out, spare primitive.Array
+	passes         int
+}
+
+// newRoute takes the scratch memory for a route. In and out may be the same, and in or both may be none.
+func newRoute(c *device.Call, out, in primitive.Array, passes int) route {
+	r := route{in: in, out: out, passes: passes}
+	if passes > 1 || in.Ptr == out.Ptr {
+		r.spare = out.Like(c)
+	}
+	return r
+}
+
+// start moves the input out of the first pass's way, if need be.
+func (r *route) start(c *device.Call) {
+	if r.in.Exists() && r.in.Ptr == r.to(0).Ptr {
+		c.Copy(r.spare.Memory, r.in.Memory)
+		r.in = r.spare
+	}
+}
+
+// from returns the array that a pass reads.
+func (r *route) from(pass int) primitive.Array {
+	if pass == 0 {
+		return r.in
+	}
+	return r.to(pass - 1)
+}
+
+// to returns the array that a pass writes.
+func (r *route) to(pass int) primitive.Array {
+	if (r.passes-pass)%2 == 1 {
+		return r.out
+	}
+	return r.spare
+}

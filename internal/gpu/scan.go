@@ -1,0 +1,44 @@
+package gpu
+
+import (
+	"fmt"
+
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+var scanThreads, scanRows, scanSleep = 256, 8, 0
+
+var operatorNames = map[primitive.Operator]string{
+	primitive.Sum: "Add", primitive.Product: "Mul", primitive.Minimum: "Min", primitive.Maximum: "Max",
+}
+
+// Scan implements primitive.Set.
+func (Primitives) Scan(c *device.Call, job primitive.Scan) {
+	t := job.In.Type
+	cType := t.CName()
+	if job.Operator == primitive.Sum || job.Operator == primitive.Product {
+		cType = wrapping(t)
+	}
+	// Bytes and shorts take a register each, so a thread holds fewer packs of them.
+	rows := scanRows * min(t.Size, 4) / 4
+	k := c.Own("scan.cu", fmt.Sprintf("scan<%s, %s<%[1]s>, %[3]t, %d, %d, %d>",
+		cType, operatorNames[job.Operator], job.Backward, scanThreads, rows, scanSleep))
+	tiles := ceilDiv(job.In.Size, scanThreads*rows*packBytes)
+	tree := c.Scratch(treeNodes(tiles) * 8 * ceilDiv(t.Size, 4))
+	c.Zero(tree)
+	var exclusive uint64
+	if job.Exclusive {
+		exclusive = 1
+	}
+	c.Launch(k, device.Blocks(tiles, scanThreads),
+		uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(job.In.Len()), exclusive, uint64(tree.Ptr))
+}
+
+// treeNodes counts the nodes of the tree in tile_prefix.cuh.
+func treeNodes(leaves int) int {
+	if leaves == 1 {
+		return 1
+	}
+	return leaves + treeNodes(ceilDiv(leaves, lanes))
+}

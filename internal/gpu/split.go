@@ -1,0 +1,31 @@
+package gpu
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/element"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+const splitTile = lanes * lanes
+
+var splitThreads, splitStaged = 128, true
+
+// Split implements primitive.Set.
+func (p Primitives) Split(c *device.Call, job primitive.Split) int {
+	pack := c.Own("split.cu", fmt.Sprintf("packFlags<%s>", element.Word(job.Flags.Type.Size)))
+	move := c.Own("split.cu", fmt.Sprintf("splitTiles<%s, %d, %t>", element.Word(job.Out.Type.Size), splitThreads, splitStaged))
+	n := job.Flags.Len()
+	tiles := ceilDiv(n, splitTile)
+	rowBits, counts := c.Scratch(tiles*splitTile/8), primitive.Indices(c, tiles)
+	warpPerTile := device.Blocks(ceilDiv(tiles*lanes, splitThreads), splitThreads)
+
+	c.Launch(pack, warpPerTile, uint64(rowBits.Ptr), uint64(counts.Ptr), uint64(job.Flags.Ptr), uint64(n))
+	p.Scan(c, primitive.Scan{Out: counts, In: counts, Operator: primitive.Sum})
+	c.Launch(move, warpPerTile, uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(n), uint64(rowBits.Ptr), uint64(counts.Ptr))
+	var numSet [8]byte
+	c.Fetch(numSet[:], counts.Slice(counts.Size-len(numSet), len(numSet)))
+	return int(binary.LittleEndian.Uint64(numSet[:]))
+}
