@@ -1,0 +1,102 @@
+package gpunb
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/gpunb/gpunb/internal/cvalue"
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/module"
+)
+
+// Kernel is a __global__ function that can be launched. [Show] draws its resources, occupancy and PTX.
+type Kernel struct {
+	module   *Module
+	launchOp string
+	home     *compiledKernel // for the device that the module was compiled for
+	others   sync.Map        // *Device to *compiledKernel
+}
+
+type compiledKernel struct {
+	*module.Kernel
+	resources Resources
+}
+
+// Resources is what a kernel takes of a GPU. With no GPU they are those for a T4.
+type Resources struct {
+	// Registers and LocalBytes are for each thread. Local memory holds the stack and what does not fit in registers.
+	Registers, LocalBytes int
+	// SharedBytes is the shared memory that the kernel declares, for each block.
+	SharedBytes int
+	// MaxThreadsPerBlock is the largest block that its registers and __launch_bounds__ allow.
+	MaxThreadsPerBlock int
+	// Target is the architecture that it was compiled for, such as "sm_90".
+	Target string
+}
+
+func newKernel(m *Module, name string) *Kernel {
+	k := &Kernel{module: m, launchOp: "Launch " + name}
+	// Kernel often ends a top-level declaration, where an error needs the same way out as one from MustCompile.
+	check("Kernel", Try(func() { k.home = m.compileKernel("Kernel", m.home, name) }))
+	return k
+}
+
+func (m *Module) compileKernel(op string, d *Device, name string) *compiledKernel {
+	compiled := new(compiledKernel)
+	d.core.Do(op, nil, func(c *device.Call) { compiled.Kernel = m.source.Kernel(c, name) })
+	compiled.resources = Resources{
+		Registers:          compiled.Registers,
+		LocalBytes:         compiled.LocalBytes,
+		SharedBytes:        compiled.SharedBytes,
+		MaxThreadsPerBlock: compiled.MaxBlockThreads(),
+		Target:             fmt.Sprintf("sm_%d", d.core.Target().SM()),
+	}
+	return compiled
+}
+
+func (k *Kernel) valid(op string) *Kernel {
+	if k == nil || k.home == nil {
+		refuse(op, "the kernel is nil; take one from Module.Kernel")
+	}
+	return k
+}
+
+func (k *Kernel) on(d *Device) *compiledKernel {
+	if d == k.module.home {
+		return k.home
+	}
+	compiled, known := k.others.Load(d)
+	if !known {
+		compiled, _ = k.others.LoadOrStore(d, k.module.compileKernel(k.launchOp, d, k.home.Name))
+	}
+	return compiled.(*compiledKernel)
+}
+
+// Name returns the name that the kernel was asked for by.
+func (k *Kernel) Name() string { return k.valid("Name").home.Name }
+
+// Signature returns the kernel's name and parameters, as in "scale(float *x, int n)".
+func (k *Kernel) Signature() string {
+	var params []string
+	for _, p := range k.valid("Signature").home.Params {
+		params = append(params, cvalue.Declaration(&p.Type, p.Name))
+	}
+	return k.home.Name + "(" + strings.Join(params, ", ") + ")"
+}
+
+// PTX returns the kernel in NVIDIA's portable assembly language.
+func (k *Kernel) PTX() string { return k.valid("PTX").home.PTX }
+
+// Resources returns the kernel's registers and memory, on the device that its module was compiled for.
+func (k *Kernel) Resources() Resources { return k.valid("Resources").home.resources }
+
+// Occupancy returns the share of a multiprocessor's warps, from 0 to 1, that the kernel can keep
+// in flight with cfg's block and shared memory. With no GPU it is that of a T4.
+func (k *Kernel) Occupancy(cfg Config) (share float64) {
+	const op = "Occupancy"
+	core := k.valid(op).module.home.core
+	shape := cfg.blockShape(op, core.Driver.Properties(), &k.home.resources)
+	core.Do(op, nil, func(c *device.Call) { share = k.home.Occupancy(c, shape) })
+	return share
+}

@@ -1,0 +1,189 @@
+package gpunb
+
+import (
+	"encoding/binary"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/gpunb/gpunb/internal/compiler"
+	"github.com/gpunb/gpunb/internal/cvalue"
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/element"
+	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/pool"
+	"github.com/gpunb/gpunb/internal/units"
+)
+
+// Launch runs the kernel on the device of its arrays, and checks each argument against the C parameter:
+//
+//   - A pointer takes an [Array] of the matching element type, or nil. Go's int matches long long, and int32 matches
+//     int. A float4 * or its kin also takes an aligned array of the component, a __half * one of uint16, and a void *
+//     any array.
+//   - A pointer also takes a slice, which is copied to the device and, unless the pointer is const, back again.
+//   - A number converts if it fits, and a float is rounded to a C float.
+//   - A struct or vector takes a Go struct or fixed array of the same size.
+//
+// What the kernel prints appears when it is waited for. The cpu device checks a launch but cannot run it.
+func (k *Kernel) Launch(cfg Config, args ...any) {
+	l := launch{op: k.valid("Launch").launchOp, params: k.home.Params}
+	if len(args) != len(l.params) {
+		refuse(l.op, "the kernel is `%s`, with %s, but it was given %s",
+			k.Signature(), units.Plural(len(l.params), "parameter"), units.Plural(len(args), "argument"))
+	}
+	d, stream := l.place(cfg.Stream, args)
+	compiled, limits := k.on(d), d.core.Driver.Properties()
+	l.params = compiled.Params
+	shape := cfg.blockShape(l.op, limits, &compiled.resources)
+	noWork := cfg.noWork && (cfg.Grid.X == 0 || cfg.Grid.Y == 0)
+	if shape.Grid = cfg.Grid.axes(); !noWork {
+		checkAxes(l.op, "Grid", shape.Grid, limits.MaxGrid)
+	}
+
+	d.core.Do(l.op, stream, func(c *device.Call) {
+		for i, arg := range args {
+			l.pass(c, i, arg)
+		}
+		if noWork {
+			return
+		}
+		for _, s := range l.slices {
+			c.Upload(s.copy, s.host)
+		}
+		compiled.With(c, func(loaded device.Kernel, printf *device.PrintfCounter) {
+			c.Launch(loaded, shape)
+			if printf != nil {
+				c.WatchPrintf(printf)
+			}
+		})
+		l.copyBack(c)
+	})
+}
+
+// launch is the state of one Launch.
+type launch struct {
+	op     string
+	params []compiler.Param
+	slices []sliceArgument
+}
+
+// sliceArgument is a Go slice with its stand-in on the device.
+type sliceArgument struct {
+	param    int
+	host     []byte
+	copy     driver.Memory
+	writable bool
+}
+
+func (l *launch) place(stream *Stream, args []any) (d *Device, queue *pool.Stream) {
+	first := -1
+	if stream != nil {
+		d, queue = stream.valid(l.op).device, stream.queue
+	}
+	for i, arg := range args {
+		a, isArray := arg.(operand)
+		if !isArray {
+			continue
+		}
+		switch at := a.untyped(l.op).device(); {
+		case d == nil:
+			d, first = at, i
+		case at != d && first < 0:
+			refuseDevices(l.op, "the stream is on", d, l.argumentName(i), at)
+		case at != d:
+			refuseDevices(l.op, l.argumentName(first)+" is on", d, l.argumentName(i), at)
+		}
+	}
+	if d == nil {
+		d = Default()
+	}
+	return d, queue
+}
+
+func (l *launch) argumentName(i int) string {
+	return fmt.Sprintf("the array for parameter %d (`%s`)", i+1, cvalue.Declaration(&l.params[i].Type, l.params[i].Name))
+}
+
+func (l *launch) refuse(i int, format string, args ...any) {
+	p := &l.params[i]
+	refuse(l.op, "parameter %d is `%s`, but %s", i+1, cvalue.Declaration(&p.Type, p.Name), fmt.Sprintf(format, args...))
+}
+
+// pass checks argument i and adds it to the call.
+func (l *launch) pass(c *device.Call, i int, arg any) {
+	want := &l.params[i].Type
+	a, isArray := arg.(operand)
+	var address driver.Ptr
+	switch {
+	case want.Class != compiler.Pointer:
+		if err := cvalue.Encode(c.Arg(want.Size), want, arg); err != nil {
+			l.refuse(i, "%v", err)
+		}
+		return
+	case isArray:
+		address = l.passArray(c, i, a.untyped(l.op))
+	case reflect.ValueOf(arg).Kind() == reflect.Slice:
+		address = l.passSlice(c, i, reflect.ValueOf(arg))
+	case arg != nil:
+		l.refuse(i, "it was given %T; pass an array, a slice or nil", arg)
+	}
+	binary.LittleEndian.PutUint64(c.Arg(want.Size), uint64(address))
+}
+
+func (l *launch) passArray(c *device.Call, i int, v *view) driver.Ptr {
+	pointee := l.params[i].Type.Elem
+	if !cvalue.Holds(pointee, v.elem) {
+		l.refuse(i, "%v", cvalue.Mismatch(pointee, v.elem, "an array"))
+	}
+	if pointee.Align > 1 && v.offset&(pointee.Align-1) != 0 {
+		l.refuse(i, "the view starts at byte %d, which is not a multiple of %d; start it elsewhere, or Clone it", v.offset, pointee.Align)
+	}
+	if !c.Hold(v.storage.buffer) {
+		refuseFreed(l.op, l.argumentName(i))
+	}
+	if !pointee.Const {
+		v.noteChange(l.op)
+	}
+	return v.storage.buffer.Memory.Ptr + driver.Ptr(v.offset)
+}
+
+func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Ptr {
+	pointee := l.params[i].Type.Elem
+	elem, err := element.Of(slice.Type().Elem())
+	if err != nil {
+		l.refuse(i, "%s", fault.In("", err).Message)
+	}
+	if !cvalue.Holds(pointee, elem) {
+		l.refuse(i, "%v", cvalue.Mismatch(pointee, elem, "a slice"))
+	}
+	if slice.IsNil() {
+		return 0
+	}
+	s := sliceArgument{param: i, host: cvalue.Bytes(slice), writable: !pointee.Const}
+	for j := range l.slices {
+		earlier := &l.slices[j]
+		switch a, b := hostRange(s.host), hostRange(earlier.host); {
+		case a.Ptr == b.Ptr && a.Size == b.Size: // one slice twice is one array to the kernel too
+			earlier.writable = earlier.writable || s.writable
+			return earlier.copy.Ptr
+		case a.Overlaps(b) && (s.writable || earlier.writable):
+			l.refuse(i, "its slice partly overlaps that of parameter %d, and their copies would not; Upload it and pass views", earlier.param+1)
+		}
+	}
+	s.copy = c.Scratch(len(s.host))
+	l.slices = append(l.slices, s)
+	return s.copy.Ptr
+}
+
+func hostRange(host []byte) driver.Memory {
+	return driver.Memory{Ptr: driver.Ptr(uintptr(unsafe.Pointer(unsafe.SliceData(host)))), Size: len(host)}
+}
+
+func (l *launch) copyBack(c *device.Call) {
+	for _, s := range l.slices {
+		if s.writable {
+			c.Download(s.host, s.copy)
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package module
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/gpunb/gpunb/internal/compiler"
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/driver"
+)
+
+// build is one compilation for one device. Once loaded it stays so, since the device may hold pointers into it.
+type build struct {
+	program   *compiler.Program
+	instances []string
+
+	handle   driver.Module
+	printf   *device.PrintfCounter
+	initial  map[string][]byte // small variables as they were loaded, if the build may be replaced
+	replaced bool
+}
+
+func (b *build) named(name string) []*compiler.Kernel {
+	var found []*compiler.Kernel
+	for i, k := range b.program.Kernels {
+		if k.Name == name {
+			found = append(found, &b.program.Kernels[i])
+		}
+	}
+	return found
+}
+
+func (b *build) load(c *device.Call) {
+	if b.handle != 0 {
+		return
+	}
+	d := c.Device.Driver
+	var printfCalls int
+	var err error
+	if b.program.PrintfCounter != "" {
+		printfCalls, err = d.EnablePrintf()
+		c.Check(err)
+	}
+	b.handle, err = d.Load(b.program.Cubin)
+	c.Check(err)
+	if b.program.PrintfCounter != "" {
+		counter, err := d.Variable(b.handle, b.program.PrintfCounter)
+		c.Check(err)
+		b.printf = device.NewPrintfCounter(counter, printfCalls)
+	}
+	if len(b.program.Templates) == 0 {
+		return
+	}
+	const small = 64 << 10
+	b.initial = map[string][]byte{}
+	for _, v := range b.program.Variables {
+		if v.Size <= small {
+			b.initial[v.Name] = b.read(c, v.Name)
+		}
+	}
+}
+
+func (b *build) variable(c *device.Call, name string) driver.Memory {
+	i := slices.IndexFunc(b.program.Variables, func(v compiler.Variable) bool { return v.Name == name })
+	memory, err := c.Device.Driver.Variable(b.handle, b.program.Variables[i].Symbol)
+	c.Check(err)
+	return memory
+}
+
+func (b *build) read(c *device.Call, name string) []byte {
+	memory := b.variable(c, name)
+	value := make([]byte, memory.Size)
+	c.Check(c.Device.Driver.Download(value, memory, 0))
+	return value
+}
+
+// takeOver replaces old, and copies the variables that have changed there. The others keep their
+// own initial values, which may be addresses of this build's functions and variables.
+func (b *build) takeOver(c *device.Call, old *build) {
+	if old.handle != 0 {
+		device.Compiling(func() {
+			b.load(c)
+			for _, v := range old.program.Variables {
+				if initial, known := old.initial[v.Name]; !known || !bytes.Equal(initial, old.read(c, v.Name)) {
+					c.Check(c.Device.Driver.Copy(b.variable(c, v.Name), old.variable(c, v.Name), 0))
+				}
+			}
+		})
+	}
+	old.replaced = true
+}
