@@ -42,6 +42,9 @@ linters:
       # An error may start with a name, such as Go or Jupyter.
       - linters: [staticcheck]
         text: ST1005
+      # One comment may cover a group of declarations.
+      - linters: [revive]
+        text: comment on exported .* should be of the form
 
 issues:
   max-issues-per-linter: 0

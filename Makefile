@@ -4,8 +4,7 @@
 TEST = ./...
 
 # The tests have an installation of their own, which supplies Jupyter and NVRTC where the machine has none.
-TEST_ENV = export GPUNB_HOME="$$PWD/build/home" JUPYTER_DATA_DIR="$$PWD/build/jupyter" \
-	PATH="$$PWD/build/home/jupyter/bin:$$PATH"
+TEST_ENV = export GPUNB_HOME="$$PWD/build/home" JUPYTER_DATA_DIR="$$PWD/build/jupyter"
 
 # Cells are built without cgo, so this shares their build cache.
 export CGO_ENABLED ?= 0
@@ -18,7 +17,7 @@ lab: build/gpunb
 # The doctor fails where there is no NVRTC, without which the compiler's tests would skip.
 test: build/gpunb
 	$(TEST_ENV); build/gpunb install -lessons build/lessons && build/gpunb doctor
-	$(TEST_ENV); go test -timeout 20m $(TEST)
+	$(TEST_ENV); PATH="$$GPUNB_HOME/jupyter/bin:$$PATH" go test -timeout 20m $(TEST)
 
 lint:
 	bash .ci/lint

@@ -84,9 +84,9 @@ func (in *installer) provideJupyter(ctx context.Context) error {
 
 // jupyter returns a command for one of Jupyter's programs, to which the kernel's name means this installation.
 func (h *home) jupyter(ctx context.Context, program string, args ...string) *exec.Cmd {
-	if filepath.Dir(program) == h.path(jupyterDir, "bin") {
-		// The "#!" lines that package managers write break on a space in the path.
-		program, args = h.path(jupyterDir, "bin", "python"), append([]string{program}, args...)
+	if prefix := filepath.Dir(filepath.Dir(program)); exists(filepath.Join(prefix, "conda-meta")) {
+		// The "#!" lines that micromamba writes break on a space in the path.
+		program, args = filepath.Join(prefix, "bin", "python"), append([]string{program}, args...)
 	}
 	searched := h.path(dataDir)
 	if others := os.Getenv("JUPYTER_PATH"); others != "" {

@@ -58,8 +58,8 @@ func (in *installer) provideNVRTC(ctx context.Context) error {
 	}
 	if err != nil && ctx.Err() == nil {
 		in.manifest.NVRTCFailed = true
-		in.say("Notice: there is no NVRTC, so CUDA source cannot be compiled, and primitives run on the CPU. "+
-			"\"gpunb install\" tries again.\n  %s", reason(err))
+		in.say("Notice: there is no NVRTC, so CUDA source cannot be compiled. The primitives still work, on the CPU.\n"+
+			"  %s\n  To try again: %s install", reason(err), shellQuote(in.path(binDir, "gpunb")))
 	}
 	return ctx.Err()
 }

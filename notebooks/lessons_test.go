@@ -84,3 +84,8 @@ func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
 		}
 	}
 }
+
+func TestTourNeedsNoNVRTC(t *testing.T) {
+	env := []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
+	notebooktest.Shared(t).RunCopy(t, env, "00_tour.ipynb").RequireSuccess(t)
+}

@@ -109,7 +109,9 @@ func (nb *Notebook) Failures() []Failure {
 			case out.Stream == "stderr":
 				stderr += string(out.Text)
 			case out.Type == "error":
-				failures = append(failures, Failure{number, strings.TrimSpace(stderr + out.Message)})
+				// GoNB gives a program's exit status in both places.
+				message := strings.TrimSuffix(stderr, out.Message+"\n") + out.Message
+				failures = append(failures, Failure{number, strings.TrimSpace(message)})
 			}
 		}
 	}
