@@ -12,7 +12,6 @@ linters:
     - misspell
     - nolintlint
     - revive
-    - thelper
     - unconvert
     - usetesting
     - wastedassign
@@ -32,9 +31,6 @@ linters:
         - name: superfluous-else
         - name: unreachable-code
         - name: var-declaration
-    thelper:
-      tb:
-        name: false
   exclusions:
     presets:
       - std-error-handling

@@ -56,7 +56,8 @@ func (h *home) writeKernelFiles(library tree) error {
 }
 
 func (h *home) writeScript(name string) error {
-	script, err := template.New(name+".sh").Funcs(template.FuncMap{"quote": shellQuote}).ParseFS(scripts, "scripts/"+name+".sh")
+	file := name + ".sh"
+	script, err := template.New(file).Funcs(template.FuncMap{"quote": shellQuote}).ParseFS(scripts, "scripts/"+file)
 	if err != nil {
 		return err
 	}

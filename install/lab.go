@@ -43,7 +43,8 @@ func Lab(ctx context.Context, out io.Writer, lessons string) error {
 	}
 	defer os.RemoveAll(filepath.Dir(config))
 
-	server := in.jupyter(ctx, in.jupyterPath, "--config="+config, "--log-level=ERROR", "--allow-root",
+	server := in.jupyter(ctx, in.jupyterPath, "--config="+config, "--allow-root",
+		"--ServerApp.log_level=ERROR", "--LabApp.log_level=ERROR",
 		"--ServerApp.ip="+loopback, "--ServerApp.port="+port, "--ServerApp.port_retries=0", "--ServerApp.base_url=/",
 		"--ServerApp.root_dir="+in.manifest.LessonsDir, "--LabApp.default_url="+page.Path,
 		"--MappingKernelManager.default_kernel_name="+kernelName)

@@ -18,7 +18,9 @@ const (
 )
 
 // libraryParts are what an installation keeps of a checkout, which may hold much else.
-var libraryParts = []string{"go.mod", "go.sum", "LICENSE", "gpunb", "install", "internal", "kernels", "plotting", lessonsSource}
+var libraryParts = []string{
+	"go.mod", "go.sum", "LICENSE", "gpunb", "install", "internal", "kernels", "plotting", lessonsSource,
+}
 
 // findSource returns the checkout around the working directory, or else the installed library.
 func (h *home) findSource() (string, error) {

@@ -148,7 +148,8 @@ func buildGopls(t *testing.T, site *notebooktest.Site) {
 	lab.await(t, "Notebooks work, but without Tab completion")
 	lab.interrupt(t)
 
-	standIn := moduleProxy(t, "golang.org/x/tools/gopls", "v0.23.0", "package main\n\nfunc main() { println(\"stand-in\") }\n")
+	standIn := moduleProxy(t, "golang.org/x/tools/gopls", "v0.23.0",
+		"package main\n\nfunc main() { println(\"stand-in\") }\n")
 	lab, _ = startLab(t, site, append(standIn, "GOMODCACHE="+t.TempDir())...)
 	lab.await(t, "Tab completion is ready")
 	lab.interrupt(t)

@@ -29,7 +29,9 @@ func machineTarget() nvrtc.Target {
 // of any NVRTC of its major version or an older one, and the newest of a series knows the most cards.
 func nvrtcReleases(target nvrtc.Target) ([]provision.Packages, error) {
 	release := func(pipName, versions string) provision.Packages {
-		return provision.Packages{Conda: []string{"cuda-nvrtc" + versions}, Pip: []string{pipName + versions}, FilesOnly: true}
+		return provision.Packages{
+			Conda: []string{"cuda-nvrtc" + versions}, Pip: []string{pipName + versions}, FilesOnly: true,
+		}
 	}
 	smallest := release("nvidia-cuda-nvrtc-cu12", ">=12.0,<12.1")
 	newest12 := release("nvidia-cuda-nvrtc-cu12", ">=12,<13")

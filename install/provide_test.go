@@ -46,7 +46,9 @@ func withFakeMicromamba(t *testing.T, script string) (in *installer, printed *by
 	if err := os.WriteFile(filepath.Join(bin, "micromamba"), []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for name, value := range map[string]string{"PATH": bin, "GPUNB_HOME": dir, "GPUNB_NVRTC": "", "MAMBA_EXE": "", "CONDA_EXE": ""} {
+	for name, value := range map[string]string{
+		"PATH": bin, "GPUNB_HOME": dir, "GPUNB_NVRTC": "", "MAMBA_EXE": "", "CONDA_EXE": "",
+	} {
 		t.Setenv(name, value)
 	}
 	printed = new(bytes.Buffer)

@@ -91,7 +91,8 @@ func Write(t testing.TB, path string, cells ...string) {
 			t.Fatal(err)
 		}
 		entries[i] = fmt.Sprintf(
-			`{"cell_type": "code", "id": "c%d", "metadata": {}, "execution_count": null, "outputs": [], "source": %s}`, i, source)
+			`{"cell_type": "code", "id": "c%d", "metadata": {}, "execution_count": null, "outputs": [], "source": %s}`,
+			i, source)
 	}
 	notebook := `{"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": [` + strings.Join(entries, ",\n") + "]}"
 	if err := os.WriteFile(path, []byte(notebook), 0o644); err != nil {

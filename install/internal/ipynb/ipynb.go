@@ -69,6 +69,9 @@ func Parse(data []byte) (*Notebook, error) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return nil, fmt.Errorf("not a notebook: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 		}
+		if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
+			return nil, fmt.Errorf("not a notebook: %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
+		}
 		return nil, fmt.Errorf("not a notebook: %w", err)
 	}
 	if nb.Format != 4 || nb.Cells == nil {
@@ -78,8 +81,12 @@ func Parse(data []byte) (*Notebook, error) {
 		return nil, fmt.Errorf("the notebook is in %s, and gpunb runs Go", language)
 	}
 	for i, c := range nb.Cells {
-		if c.Type == "" || c.Source == nil {
-			return nil, fmt.Errorf(`cell %d needs a "cell_type" and a "source"`, i+1)
+		// Jupyter would pass over a cell of an unknown type in silence.
+		if !slices.Contains([]string{"code", "markdown", "raw"}, c.Type) {
+			return nil, fmt.Errorf(`cell %d has the "cell_type" %q, which is not code, markdown or raw`, i+1, c.Type)
+		}
+		if c.Source == nil {
+			return nil, fmt.Errorf(`cell %d has no "source"`, i+1)
 		}
 	}
 	return &nb, nil

@@ -9,14 +9,16 @@ import (
 
 func TestParseNamesWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n":                                    "empty",
-		"\ufeff" + `{"nbformat": 4}`:             "byte order mark",
-		"{\"cells\": \"caf\xe9\"}":               "UTF-8",
-		"{\n\n<<<<<<< HEAD":                      "line 3",
-		`{"nbformat": 4, "cells": [`:             "unexpected end",
-		`[1, 2]`:                                 "not a notebook",
-		`{"nbformat": 3, "worksheets": []}`:      "format 4",
-		`{"nbformat": 4, "cells": [{"id": ""}]}`: "cell 1 needs",
+		" \n":                               "empty",
+		"\ufeff" + `{"nbformat": 4}`:        "byte order mark",
+		"{\"cells\": \"caf\xe9\"}":          "UTF-8",
+		"{\n\n<<<<<<< HEAD":                 "line 3",
+		`{"nbformat": 4, "cells": [`:        "unexpected end",
+		`[1, 2]`:                            "not a notebook",
+		`{"nbformat": 3, "worksheets": []}`: "format 4",
+		`{"nbformat": "4"}`:                 `"nbformat" cannot be a JSON string`,
+		`{"nbformat": 4, "cells": [{"cell_type": "code"}]}`:                                `cell 1 has no "source"`,
+		`{"nbformat": 4, "cells": [{"cell_type": "Code", "source": ""}]}`:                  `"Code", which is not`,
 		`{"nbformat": 4, "cells": [], "metadata": {"kernelspec": {"language": "python"}}}`: "is in python",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {

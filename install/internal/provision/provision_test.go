@@ -77,9 +77,9 @@ func TestRoutes(t *testing.T) {
 			if err := Into(t.Context(), dir, want); err != nil {
 				t.Fatal(err)
 			}
-			got := calls()
+			got, scratch := calls(), regexp.MustCompile(`[^|]*gpunb-pip\d+`)
 			for i, call := range got {
-				got[i] = regexp.MustCompile(`[^|]*gpunb-pip\d+`).ReplaceAllString(strings.ReplaceAll(call, dir, "DIR"), "SCRATCH")
+				got[i] = scratch.ReplaceAllString(strings.ReplaceAll(call, dir, "DIR"), "SCRATCH")
 			}
 			if diff := cmp.Diff(c.want, got); diff != "" {
 				t.Errorf("calls (-want +got):\n%s", diff)
