@@ -84,7 +84,7 @@ func (v *view) noteChange(op string) {
 // explainInCell adds the way out to an error in a top-level declaration, which would otherwise fail every later cell.
 func explainInCell(failure *Error) *Error {
 	g := currentCellGlobal()
-	if g == nil {
+	if g == nil || strings.Contains(failure.Message, g.position) {
 		return failure
 	}
 	name := g.name

@@ -2,7 +2,7 @@
 //
 // Each tile has a word for each digit. It first posts its own count there. Then it adds up the words of earlier tiles,
 // back to one that holds an end position, and posts its own end position. This is the decoupled look-back of Merrill
-// and Garland.
+// and Garland. The earlier tiles have started, because the GPU starts blocks in order.
 #pragma once
 
 #include "key_order.cuh"
@@ -18,18 +18,17 @@ class DigitChain {
   __device__ void postCount(Count count) const { post(own_, stale_ + kHasCount + count); }
   __device__ void postEnd(Count end) const { post(own_, stale_ + kHasEnd + end); }
 
-  // Returns where this tile's keys start. Tile 0 must not call it. Many tiles start during one trip to memory, so
-  // reading one word a trip would fall far behind them: a trip reads Window words.
-  template <int Window>
+  // Returns where this tile's keys start. Tile 0 must not call it.
   __device__ Count lookBack() const {
+    constexpr int kWindow = 2;  // words read in one trip to memory
     Count start = 0;
-    for (unsigned back = 1;; back += Window) {
+    for (unsigned back = 1;; back += kWindow) {
       const auto wordAt = [&](int i) { return peek(own_ - size_t(min(back + i, tile_)) * kDigits) - stale_; };
-      Count words[Window];
+      Count words[kWindow];
 #pragma unroll
-      for (int i = 0; i < Window; i++) words[i] = wordAt(i);
+      for (int i = 0; i < kWindow; i++) words[i] = wordAt(i);
 #pragma unroll
-      for (int i = 0; i < Window; i++) {
+      for (int i = 0; i < kWindow; i++) {
         while (words[i] < kHasCount) words[i] = wordAt(i);
         start += words[i] % kHasCount;
         if (words[i] >= kHasEnd) return start;

@@ -3,9 +3,11 @@
 //
 // A block takes a tile, a warp takes Rows consecutive rows of it, and a row is one key for each lane. Keys with
 // equal digits keep the order of tile, warp, row and lane, which is their order in the input.
+// A tile writes one run of keys for each digit, and short runs waste the cache's bandwidth, so tiles are large.
 #include "digit_chain.cuh"
 #include "operators.cuh"
 #include "pack.cuh"
+#include "prefetch.cuh"
 #include "warp.cuh"
 
 struct NoValue {};
@@ -16,14 +18,13 @@ template <>
 constexpr bool kHasValues<NoValue> = false;
 
 // internal/gpu/sort.go computes the size of this.
-template <class Key, class Value, class Count, int Threads, int Rows, int Match>
+template <class Key, class Value, class Count, int Threads, int Rows>
 struct SortStorage {
   Key keys[Threads * Rows];
-  Value values[kHasValues<Value> ? Threads * Rows : 8];
+  Value values[kHasValues<Value> ? Threads * Rows : 8];  // without values, just enough to keep the rest aligned
   unsigned places[Threads / kLanes][kDigits];  // a warp's count of each digit, then its next place in the tile
   Count shifts[kDigits];                       // from a key's place in the sorted tile to its place in the output
   Count warpTotals[kDigits / kLanes];
-  unsigned masks[Match == 2 ? Threads / kLanes : 1][Match == 2 ? kDigits : 1];
 };
 
 // Thread d < kDigits passes a count and gets the sum of the counts of lower digits. The whole block must call it.
@@ -39,15 +40,14 @@ __device__ Count sumOfLowerDigits(Count count, Count* warpTotals) {
 }
 
 // With no valuesIn, the values are the keys' positions. Count must hold 4 times the length, rounded up to whole tiles.
-template <class Key, bool IsFloat, class Value, class Count, int Threads, int Rows, int BlocksPerProcessor, int Window,
-          int Match, bool LookFirst>
+template <class Key, bool IsFloat, class Value, class Count, int Threads, int Rows, int BlocksPerProcessor>
 __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(
     Key* keysOut, const Key* keysIn, Value* valuesOut, const Value* valuesIn, Index n, KeyOrder<Key, IsFloat> order,
     int shift, int endBit, unsigned pass, const Count* digitCounts, Count* chainWords) {
   static_assert(Threads >= kDigits, "each digit needs a thread");
   constexpr int kTile = Threads * Rows, kWarps = Threads / kLanes;
   extern __shared__ __align__(16) unsigned char sharedBytes[];
-  auto& shared = *reinterpret_cast<SortStorage<Key, Value, Count, Threads, Rows, Match>*>(sharedBytes);
+  auto& shared = *reinterpret_cast<SortStorage<Key, Value, Count, Threads, Rows>*>(sharedBytes);
   const unsigned mask = digitMask(shift, endBit);
   const auto digitOf = [&](Key key) { return unsigned(order.rank(key) >> shift) & mask; };
 
@@ -56,7 +56,6 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(
   const int length = int(min(n - tileStart, Index(kTile)));
   const int first = warpIndex() * kLanes * Rows + laneIndex();
   Key keys[Rows];
-  Value values[Rows];
   if (length == kTile) {
 #pragma unroll
     for (int row = 0; row < Rows; row++) keys[row] = (keysIn + tileStart + first)[row * kLanes];
@@ -66,26 +65,24 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(
       keys[row] = row * kLanes < length - first ? (keysIn + tileStart + first)[row * kLanes] : order.last();
     }
   }
-  if constexpr (kHasValues<Value>) {
-    if (valuesIn && length == kTile) {
-#pragma unroll
-      for (int row = 0; row < Rows; row++) values[row] = (valuesIn + tileStart + first)[row * kLanes];
-    } else {
-#pragma unroll
-      for (int row = 0; row < Rows; row++) {
-        const Index at = tileStart + first + row * kLanes;
-        values[row] = valuesIn && at < n ? valuesIn[at] : Value(at);
-      }
+  // Registers have no room for a whole tile of values too. These wait in the cache, and come a few rows ahead of use.
+  constexpr int kRowsAhead = 12;
+  Value values[Rows];
+  const int valuesLeft = valuesIn ? length - first : 0;
+  const auto loadValue = [&](int row) {
+    if constexpr (kHasValues<Value>) {
+      const Index at = tileStart + first + row * kLanes;
+      if (row < Rows) values[row] = row * kLanes < valuesLeft ? valuesIn[at] : Value(at);
     }
-  }
+  };
+#pragma unroll
+  for (int row = 0; row < kRowsAhead; row++) loadValue(row);
+  if (kHasValues<Value> && valuesIn) prefetchTile<Threads, kTile>(valuesIn, tileStart, n);
 
   // 2. Each warp counts its digits.
   unsigned* const places = shared.places[warpIndex()];
 #pragma unroll
-  for (int i = 0; i < kDigits; i += kLanes) {
-    places[i + laneIndex()] = 0;
-    if (Match == 2) shared.masks[warpIndex()][i + laneIndex()] = 0;
-  }
+  for (int i = 0; i < kDigits; i += kLanes) places[i + laneIndex()] = 0;
   __syncwarp();  // lanes add to counters that other lanes cleared
 #pragma unroll
   for (int row = 0; row < Rows; row++) atomicAdd(&places[digitOf(keys[row])], 1);
@@ -118,54 +115,28 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(
   }
   __syncthreads();  // warps read the places that the digits' threads wrote
 
-  const auto look = [&] {
-    if (hasDigit) {
-      if (blockIdx.x > 0) {
-        outputStart = chain.template lookBack<Window>();
-        chain.postEnd(outputStart + count);
-      }
-      shared.shifts[ownDigit] = outputStart - startInTile;
-    }
-  };
-  if (LookFirst) {
-    look();
-    __syncwarp();
-  }
-
   // 4. Sort the tile into shared memory. In each row, the lanes that share a digit take consecutive places.
+  shift = fromLane(shift, 0);  // changes nothing, but stops the compiler from keeping step 2's digits in registers
 #pragma unroll
   for (int row = 0; row < Rows; row++) {
-    const unsigned digit = digitOf(keys[row]);
-    unsigned peers;
-    if (Match == 2) {
-      atomicOr(&shared.masks[warpIndex()][digit], 1u << laneIndex());
-      __syncwarp();
-      peers = shared.masks[warpIndex()][digit];
-      __syncwarp();
-    } else {
-      peers = warpMatch<kDigitBits>(digit);
-    }
-    unsigned place;
-    if (Match == 0) {
-      place = places[digit] + __popc(peers & lanesBelow());
-      __syncwarp();  // all peers have read the place before the last one moves it on
-      if (peers >> laneIndex() == 1) places[digit] = place + 1;
-      __syncwarp();  // the next row reads it
-    } else {
-      const int leader = 31 - __clz(peers), rank = __popc(peers & lanesBelow());
-      if (laneIndex() == leader) {
-        place = atomicAdd(&places[digit], rank + 1);
-        if (Match == 2) shared.masks[warpIndex()][digit] = 0;
-      }
-      place = fromLane(place, leader) + rank;
-      if (Match == 2) __syncwarp();
-    }
+    loadValue(row + kRowsAhead);
+    const unsigned digit = digitOf(keys[row]), peers = warpMatch<kDigitBits>(digit);
+    const unsigned place = places[digit] + __popc(peers & lanesBelow());
+    __syncwarp();  // all peers have read the place before the highest of them moves it on
+    if (peers >> laneIndex() == 1) places[digit] = place + 1;
+    __syncwarp();  // the next row reads it
     shared.keys[place] = keys[row];
     if constexpr (kHasValues<Value>) shared.values[place] = values[row];
   }
 
   // 5. Learn from the earlier tiles where each digit's keys go.
-  if (!LookFirst) look();
+  if (hasDigit) {
+    if (blockIdx.x > 0) {
+      outputStart = chain.lookBack();
+      chain.postEnd(outputStart + count);
+    }
+    shared.shifts[ownDigit] = outputStart - startInTile;
+  }
   __syncthreads();  // the sorted tile and the shifts are complete
 
   // 6. Store the tile. Neighbouring threads mostly hold the same digit, so their stores are contiguous.

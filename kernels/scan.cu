@@ -4,10 +4,11 @@
 // A backward scan is the same with packs, and the items in them, taken from the far end.
 #include "operators.cuh"
 #include "pack.cuh"
+#include "prefetch.cuh"
 #include "tile_prefix.cuh"
 
-template <class T, class Op, bool Backward, int Threads, int Rows, int Sleep>
-__global__ __launch_bounds__(Threads) void scan(T* out, const T* in, Index n, bool exclusive, Node<T>* tree) {
+template <class T, class Op, bool Backward, int Threads, int Rows>
+__global__ __launch_bounds__(Threads, 1024 / Threads) void scan(T* out, const T* in, Index n, bool exclusive, Node<T>* tree, int tilesAhead) {
   constexpr int kItems = Pack<T>::kItems, kWarps = Threads / kLanes, kTilePacks = Threads * Rows;
   const Index packs = (n + kItems - 1) / kItems;
   const Index tileStart = Index(blockIdx.x) * kTilePacks;
@@ -27,6 +28,10 @@ __global__ __launch_bounds__(Threads) void scan(T* out, const T* in, Index n, bo
     for (int row = 0; row < Rows; row++) rows[row] = loadGuarded(in, packOf(row), n, Op::identity());
   }
 
+  // While blocks wait for each other in step 3 they load nothing. Fetching for a later block keeps the memory busy.
+  const Index laterEnd = tileEnd + Index(Backward ? -tilesAhead : tilesAhead) * kTilePacks;
+  prefetchTile<Threads, kTilePacks * kItems>(in, (laterEnd - kTilePacks) * kItems, n);
+
   // 2. Find what comes before each pack within its warp.
   T beforePack[Rows], warpTotal = Op::identity();
 #pragma unroll
@@ -45,7 +50,7 @@ __global__ __launch_bounds__(Threads) void scan(T* out, const T* in, Index n, bo
   __syncthreads();  // the first warp reads the others' totals
   if (warpIndex() == 0) {
     const Scanned<T> warps = warpScan<Op>(laneIndex() < kWarps ? perWarp[laneIndex()] : Op::identity());
-    const T beforeTile = tilePrefix<Op, Sleep>(tree, warps.total);
+    const T beforeTile = tilePrefix<Op>(tree, warps.total);
     if (laneIndex() < kWarps) perWarp[laneIndex()] = Op::apply(beforeTile, warps.before);
   }
   __syncthreads();  // the others read what the first warp wrote

@@ -45,7 +45,7 @@ __global__ void packFlags(unsigned* rowBits, Index* counts, const Flag* flags, I
 }
 
 // setThrough[t] is the number of set flags in tiles 0 to t. With no input, the elements are their own positions.
-template <class Word, int Threads, bool Staged>
+template <class Word, int Threads>
 __global__ __launch_bounds__(Threads) void splitTiles(Word* out, const Word* in, Index n, const unsigned* rowBits,
                                                       const Index* setThrough) {
   const Index tile = globalThread() / kLanes, tileStart = tile * kTile;
@@ -66,21 +66,16 @@ __global__ __launch_bounds__(Threads) void splitTiles(Word* out, const Word* in,
   Word* const unsetOut = out + setThrough[(n - 1) / kTile] + (tileStart - setBefore);
 
   // 2. Split the tile in shared memory, so that the stores to each part are contiguous.
-  __shared__ Word staging[Staged ? Threads / kLanes : 1][kTile];
+  __shared__ Word staging[Threads / kLanes][kTile];
   Word* const staged = staging[warpIndex()];
   int setAbove = 0;
 #pragma unroll
   for (int row = 0; row < kLanes; row++) {
     const unsigned bits = fromLane(ownRow, row);
     const int at = row * kLanes + laneIndex(), setEarlier = setAbove + __popc(bits & lanesBelow());
-    if (Staged) {
-      staged[bits >> laneIndex() & 1 ? setEarlier : setHere + at - setEarlier] = items[row];
-    } else if (at < length) {
-      *(bits >> laneIndex() & 1 ? setOut + setEarlier : unsetOut + (at - setEarlier)) = items[row];
-    }
+    staged[bits >> laneIndex() & 1 ? setEarlier : setHere + at - setEarlier] = items[row];
     setAbove += __popc(bits);
   }
-  if (!Staged) return;
   __syncwarp();  // lanes read what other lanes staged
 
   // 3. Store it. Places past the end of the array count as unflagged, so they come last.

@@ -25,7 +25,6 @@ struct Node {
     for (int i = 0; i < kWords; i++) post(&words[i], kReady | halves[i]);
   }
 
-  template <int Sleep>
   __device__ T await() const {
     unsigned halves[kWords];
     while (true) {
@@ -37,7 +36,7 @@ struct Node {
         halves[i] = unsigned(word);
       }
       if (marks) break;
-      if (Sleep) __nanosleep(Sleep);
+      __nanosleep(300);  // hundreds of tiles poll the same few lines, and would slow the writer down
     }
     T value;
     memcpy(&value, halves, sizeof value);
@@ -47,7 +46,7 @@ struct Node {
 
 // One whole warp of each block calls this, with the total of the block's tile. The levels lie one after another
 // in `tree`, leaves first.
-template <class Op, int Sleep, class T>
+template <class Op, class T>
 __device__ T tilePrefix(Node<T>* tree, T total) {
   unsigned node = blockIdx.x, width = gridDim.x;
   bool lastUnderNode = true;
@@ -57,7 +56,7 @@ __device__ T tilePrefix(Node<T>* tree, T total) {
     if (node == 0) return prefix;
 
     const int place = node % kLanes;
-    const T sibling = laneIndex() < place ? tree[node - place + laneIndex()].template await<Sleep>() : Op::identity();
+    const T sibling = laneIndex() < place ? tree[node - place + laneIndex()].await() : Op::identity();
     const T siblings = warpScan<Op>(sibling).total;
     prefix = Op::apply(siblings, prefix);
     total = Op::apply(siblings, total);

@@ -7,7 +7,7 @@ import (
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-var scanThreads, scanRows, scanSleep = 256, 8, 0
+const scanThreads = 256
 
 var operatorNames = map[primitive.Operator]string{
 	primitive.Sum: "Add", primitive.Product: "Mul", primitive.Minimum: "Min", primitive.Maximum: "Max",
@@ -21,10 +21,13 @@ func (Primitives) Scan(c *device.Call, job primitive.Scan) {
 		cType = wrapping(t)
 	}
 	// Bytes and shorts take a register each, so a thread holds fewer packs of them.
-	rows := scanRows * min(t.Size, 4) / 4
-	k := c.Own("scan.cu", fmt.Sprintf("scan<%s, %s<%[1]s>, %[3]t, %d, %d, %d>",
-		cType, operatorNames[job.Operator], job.Backward, scanThreads, rows, scanSleep))
-	tiles := ceilDiv(job.In.Size, scanThreads*rows*packBytes)
+	rows := 2 * min(t.Size, 4)
+	k := c.Own("scan.cu", fmt.Sprintf("scan<%s, %s<%[1]s>, %[3]t, %d, %d>",
+		cType, operatorNames[job.Operator], job.Backward, scanThreads, rows))
+	tileBytes := scanThreads * rows * packBytes
+	tiles := ceilDiv(job.In.Size, tileBytes)
+	// From much further ahead than an eighth of the cache, data is evicted before its block starts.
+	tilesAhead := c.Device.Driver.Properties().L2Bytes / 8 / tileBytes
 	tree := c.Scratch(treeNodes(tiles) * 8 * ceilDiv(t.Size, 4))
 	c.Zero(tree)
 	var exclusive uint64
@@ -32,7 +35,7 @@ func (Primitives) Scan(c *device.Call, job primitive.Scan) {
 		exclusive = 1
 	}
 	c.Launch(k, device.Blocks(tiles, scanThreads),
-		uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(job.In.Len()), exclusive, uint64(tree.Ptr))
+		uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(job.In.Len()), exclusive, uint64(tree.Ptr), uint64(tilesAhead))
 }
 
 // treeNodes counts the nodes of the tree in tile_prefix.cuh.

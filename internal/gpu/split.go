@@ -9,14 +9,15 @@ import (
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-const splitTile = lanes * lanes
-
-var splitThreads, splitStaged = 128, true
+const (
+	splitTile    = lanes * lanes
+	splitThreads = 128
+)
 
 // Split implements primitive.Set.
 func (p Primitives) Split(c *device.Call, job primitive.Split) int {
 	pack := c.Own("split.cu", fmt.Sprintf("packFlags<%s>", element.Word(job.Flags.Type.Size)))
-	move := c.Own("split.cu", fmt.Sprintf("splitTiles<%s, %d, %t>", element.Word(job.Out.Type.Size), splitThreads, splitStaged))
+	move := c.Own("split.cu", fmt.Sprintf("splitTiles<%s, %d>", element.Word(job.Out.Type.Size), splitThreads))
 	n := job.Flags.Len()
 	tiles := ceilDiv(n, splitTile)
 	rowBits, counts := c.Scratch(tiles*splitTile/8), primitive.Indices(c, tiles)

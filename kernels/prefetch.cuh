@@ -1,0 +1,16 @@
+// Starts data on its way into the L2 cache, without holding registers or waiting for it.
+#pragma once
+
+#include "pack.cuh"
+
+// A block of Threads threads fetches elements start to start + Length - 1, unless some are outside [0, n).
+template <int Threads, int Length, class T>
+__device__ void prefetchTile(const T* data, Index start, Index n) {
+  constexpr int kStride = 64 / sizeof(T);
+  if (start < 0 || start + Length > n) return;
+#pragma unroll
+  for (int first = 0; first < Length; first += Threads * kStride) {
+    const int at = first + threadIdx.x * kStride;
+    if (at < Length) asm volatile("prefetch.global.L2 [%0];" ::"l"(data + start + at));
+  }
+}
