@@ -42,6 +42,15 @@ func compileCached(library *nvrtc.Library, in nvrtc.Input) (*nvrtc.Output, error
 	return out, nil
 }
 
+func isCached(library *nvrtc.Library, in nvrtc.Input) bool {
+	cache, err := diskcache.Open()
+	if err != nil {
+		return false
+	}
+	_, ok := cache.Get(cacheKey(library, in))
+	return ok
+}
+
 func cacheKey(library *nvrtc.Library, in nvrtc.Input) diskcache.Key {
 	texts := []string{library.Identity(), in.Source.Name, in.Source.Text}
 	for _, list := range [][]string{in.Options, in.Names} {

@@ -27,13 +27,7 @@ func Compile(r Request) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The scanner's list of kernels and variables is usually right and complete, and then one pass does.
-	probes := j.scannedProbes()
-	out, err := j.run(probes)
-	if _, rejected := errors.AsType[*nvrtc.Rejection](err); rejected && len(probes) > len(j.instances) {
-		probes = j.instanceProbes()
-		out, err = j.run(probes)
-	}
+	probes, out, err := j.firstPass()
 	if err != nil {
 		return nil, j.explain(err)
 	}
@@ -110,7 +104,7 @@ func newJob(r Request) (*job, error) {
 	j.input = nvrtc.Input{
 		Source:  nvrtc.File{Name: defaultName, Text: withPrelude(source)},
 		Headers: headers,
-		Options: flags.options(r.Target, source.HasUnmarkedCode),
+		Options: flags.options(r.Target),
 	}
 	return j, nil
 }
@@ -124,8 +118,31 @@ func withPrelude(source *cusource.Source) string {
 	return text + source.Text
 }
 
+// firstPass compiles with probes for all that the scanner saw, which is usually the only pass. A probe
+// can fail where the source is right, as when a kernel shares its name with a math function. The
+// source is then compiled without them, which also gives errors that are all the user's own.
+func (j *job) firstPass() ([]probe, *nvrtc.Output, error) {
+	scanned, plain := j.scannedProbes(), j.instanceProbes()
+	// Failures are not cached, but the plain pass is, and shows that the probes failed before.
+	if len(scanned) > len(plain) && !isCached(j.library, j.inputWith(plain)) {
+		out, err := j.run(scanned)
+		if _, rejected := errors.AsType[*nvrtc.Rejection](err); !rejected {
+			return scanned, out, err
+		}
+	}
+	out, err := j.run(plain)
+	return plain, out, err
+}
+
 // run compiles the source once, and asks NVRTC the probes' questions.
 func (j *job) run(probes []probe) (*nvrtc.Output, error) {
+	if !j.cacheable {
+		return j.library.Compile(j.inputWith(probes))
+	}
+	return compileCached(j.library, j.inputWith(probes))
+}
+
+func (j *job) inputWith(probes []probe) nvrtc.Input {
 	in := j.input
 	for _, p := range probes {
 		in.Names = append(in.Names, p.names()...)
@@ -133,8 +150,5 @@ func (j *job) run(probes []probe) (*nvrtc.Output, error) {
 			in.Source.Text += searchScope(p.symbol, j.source.Namespaces)
 		}
 	}
-	if !j.cacheable {
-		return j.library.Compile(in)
-	}
-	return compileCached(j.library, in)
+	return in
 }

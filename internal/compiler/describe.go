@@ -11,13 +11,11 @@ import (
 
 // program gathers what the scanner, the probes, the PTX and the log each know of the compiled source.
 func (j *job) program(probes []probe, out *nvrtc.Output) (*Program, error) {
-	ptx := withoutProbes(out.PTX)
+	ptx := withoutClutter(out.PTX)
 	module, usage := parsePTX(ptx), parseUsage(out.Log)
-	program := &Program{Cubin: out.Cubin, PTX: ptx, Notices: j.notices(out.Log), PrintfCounter: module.printfCounter()}
-	for _, k := range j.source.Kernels {
-		if k.Template && !slices.Contains(program.Templates, k.Name) {
-			program.Templates = append(program.Templates, k.Name)
-		}
+	program := &Program{
+		Cubin: out.Cubin, PTX: ptx, Templates: j.templates(), Notices: j.notices(out.Log),
+		PrintfCounter: module.printfCounter(),
 	}
 
 	var instances []Kernel
@@ -33,13 +31,13 @@ func (j *job) program(probes []probe, out *nvrtc.Output) (*Program, error) {
 			})
 			continue
 		}
-		entry, ok := module.entries[a.symbol]
+		entry, ok := module.entry(a.symbol)
 		if !ok {
 			return nil, fault.New(fault.ErrCompile, "%s is not a __global__ function with a body in this source", a.name)
 		}
-		used := usage[a.symbol]
+		used := usage[entry.symbol]
 		kernel := Kernel{
-			Name: a.name, Symbol: a.symbol, Params: j.nameParams(a.name, types),
+			Name: a.name, Symbol: entry.symbol, Params: j.nameParams(a.name, types),
 			Registers: used.registers, SharedBytes: used.sharedBytes, LocalBytes: used.localBytes,
 			MaxThreads: entry.maxThreads, PTX: entry.text,
 		}
@@ -52,6 +50,15 @@ func (j *job) program(probes []probe, out *nvrtc.Output) (*Program, error) {
 	slices.SortStableFunc(program.Kernels, func(a, b Kernel) int { return j.position(a.Name) - j.position(b.Name) })
 	program.Kernels = append(program.Kernels, instances...)
 	return program, nil
+}
+
+func (j *job) templates() (names []string) {
+	for _, k := range j.source.Kernels {
+		if k.Template && !slices.Contains(names, k.Name) {
+			names = append(names, k.Name)
+		}
+	}
+	return names
 }
 
 // position returns how many kernels the source defines before the named one.

@@ -1,26 +1,17 @@
 package compiler
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/gpunb/gpunb/internal/cusource"
-	"github.com/gpunb/gpunb/internal/fault"
-	"github.com/gpunb/gpunb/internal/nvrtc"
 )
 
 const (
-	maxDiagnostics = 8
-	maxDetails     = 6  // lines of one diagnostic, such as its candidate overloads
-	maxNames       = 12 // in a notice's list
-	maxLineShown   = 160
-
-	// NVRTC compiles name expressions as lines of this file.
-	nameExpressionFile = "__nv_name_map"
+	maxDetails   = 6 // lines of one diagnostic, such as its candidate overloads
+	maxLineShown = 160
 )
 
 // A diagnostic is one error or warning.
@@ -75,6 +66,9 @@ func (j *job) parseLog(log string) (all []diagnostic) {
 		trimmed := strings.TrimSpace(line)
 		switch {
 		case trimmed == "":
+		case current != nil && strings.HasSuffix(line, "): here"): // NVRTC 12.0's place of an instantiation
+			place, _ := parseHeading(line)
+			current.details = append(current.details, fmt.Sprintf("instantiated at line %d of %s", place.line, place.file))
 		case line[0] != ' ':
 			current = nil
 			if d, ok := parseHeading(line); ok {
@@ -105,9 +99,18 @@ func parseHeading(line string) (d diagnostic, ok bool) {
 	}
 	severity, message, _ := strings.Cut(strings.TrimPrefix(line, "nvrtc: "), ": ")
 	severity = strings.ToLower(severity)
-	d.message = strings.TrimSpace(message)
+	d.message = withReadableNames(strings.TrimSpace(message))
 	d.isError = strings.Contains(severity, "error") || strings.Contains(severity, "fatal")
 	return d, d.message != "" && (d.isError || strings.Contains(severity, "warning"))
+}
+
+// withReadableNames demangles the symbols that ptxas puts between single quotes.
+func withReadableNames(message string) string {
+	parts := strings.Split(message, "'")
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = readable(parts[i])
+	}
+	return strings.Join(parts, "'")
 }
 
 // locate improves a diagnostic's place: the user's line for one in our headers, and a column where NVRTC gave none.
@@ -151,105 +154,4 @@ func indexWord(line, word string) int {
 
 func isWordByte(c byte) bool {
 	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-// explain turns NVRTC's rejection into an error for the user.
-func (j *job) explain(err error) error {
-	rejection, ok := errors.AsType[*nvrtc.Rejection](err)
-	if !ok {
-		return err
-	}
-	all := slices.DeleteFunc(j.parseLog(rejection.Log), func(d diagnostic) bool { return !d.isError })
-	if j.source.Unclosed != nil {
-		// What follows an unclosed brace only confuses the compiler.
-		all = []diagnostic{scannerDiagnostic(j.source.Unclosed)}
-	}
-	if len(all) == 0 {
-		return fault.New(fault.ErrCompile, "%s", strings.TrimSpace(rejection.Log))
-	}
-	if first := all[0]; first.file == nameExpressionFile {
-		return fault.New(fault.ErrCompile, "%s", j.explainInstance(first))
-	}
-	all = slices.DeleteFunc(all, func(d diagnostic) bool { return d.file == nameExpressionFile })
-	for i := range all {
-		all[i].message += j.advice(all[i])
-	}
-	lines := listDiagnostics(all, "errors")
-	if missing := j.source.MissingHeaders; len(missing) > 0 {
-		lines = append(lines, missingHeadersNotice(missing))
-	}
-	return fault.New(fault.ErrCompile, "%s", strings.Join(lines, "\n"))
-}
-
-func (j *job) explainInstance(d diagnostic) string {
-	var templates []string
-	for _, k := range j.source.Kernels {
-		if k.Template && !slices.Contains(templates, k.Name) {
-			templates = append(templates, k.Name)
-		}
-	}
-	if len(j.instances) == 0 {
-		return "the kernels' parameter types cannot be read: " + d.message
-	}
-	message := fmt.Sprintf("cannot make the kernel %s: %s", strings.Join(j.instances, " or "), d.message)
-	if len(templates) == 0 {
-		return message + "; the source has no kernel templates"
-	}
-	return message + "; the source's kernel templates are " + listNames(templates)
-}
-
-// advice returns the remedy, if the error comes from leaving host code out.
-func (j *job) advice(d diagnostic) string {
-	name := d.quotedName()
-	if strings.Contains(d.message, "deleted function") {
-		class, _, _ := strings.Cut(strings.TrimPrefix(d.message, `the default constructor of "`), `"`)
-		name = class + "::" + class
-	} else if !strings.Contains(d.message, "undefined") && !strings.Contains(d.message, "no member") {
-		return ""
-	}
-	for _, host := range j.source.HostCode {
-		if host == name || strings.HasSuffix(host, "::"+name) {
-			return fmt.Sprintf(": %s is host code, so mark it __device__ or pass its value as an argument", host)
-		}
-	}
-	return ""
-}
-
-// notices returns what the user should know of a compilation that worked.
-func (j *job) notices(log string) (notices []string) {
-	if names := j.source.HostCode; len(names) > 0 {
-		notices = append(notices, "host code was left out: "+listNames(names))
-	}
-	if missing := j.source.MissingHeaders; len(missing) > 0 {
-		notices = append(notices, missingHeadersNotice(missing))
-	}
-	warnings := slices.DeleteFunc(j.parseLog(log), func(d diagnostic) bool {
-		// The host code that was left out may be what used it.
-		return strings.HasPrefix(d.message, "function ") && strings.HasSuffix(d.message, "never referenced") ||
-			d.file == nameExpressionFile
-	})
-	return append(notices, listDiagnostics(warnings, "warnings")...)
-}
-
-func missingHeadersNotice(headers []string) string {
-	return "headers that were not found were left out: " + listNames(headers)
-}
-
-func listDiagnostics(all []diagnostic, plural string) (texts []string) {
-	for _, d := range all {
-		if text := d.String(); !slices.Contains(texts, text) {
-			texts = append(texts, text)
-		}
-	}
-	if extra := len(texts) - maxDiagnostics; extra > 1 {
-		texts = append(texts[:maxDiagnostics], fmt.Sprintf("and %d more %s", extra, plural))
-	}
-	return texts
-}
-
-func listNames(names []string) string {
-	if extra := len(names) - maxNames; extra > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), extra)
-	}
-	return strings.Join(names, ", ")
 }

@@ -123,7 +123,7 @@ func (f *flags) macros(v nvrtc.Version, t nvrtc.Target) string {
 }
 
 // options returns all the options for NVRTC.
-func (f *flags) options(t nvrtc.Target, hasUnmarkedCode bool) []string {
+func (f *flags) options(t nvrtc.Target) []string {
 	options := []string{"--ptxas-options=--verbose"}
 	if !f.readsFiles {
 		options = append(options, "--no-source-include")
@@ -134,8 +134,7 @@ func (f *flags) options(t nvrtc.Target, hasUnmarkedCode bool) []string {
 	if f.std == "" {
 		options = append(options, "--std=c++17")
 	}
-	// Not always, because NVRTC 12 then fills the PTX with the constants of its own headers.
-	if hasUnmarkedCode && !f.defaultDevice {
+	if !f.defaultDevice { // what is left with no mark is fit for the device, as constexpr functions are
 		options = append(options, "--device-as-default-execution-space")
 	}
 	return append(options, f.list...)

@@ -81,9 +81,9 @@ func (j *job) scannedProbes() []probe {
 // missedProbes asks about what the PTX holds and the probes did not cover.
 func (j *job) missedProbes(probes []probe, out *nvrtc.Output) (missed []probe) {
 	module := parsePTX(out.PTX)
-	for _, symbol := range module.entryOrder {
-		if !slices.Contains(out.Symbols, symbol) {
-			missed = append(missed, probeForSymbol(symbol))
+	for _, entry := range module.entries {
+		if !slices.Contains(out.Symbols, entry.symbol) {
+			missed = append(missed, probeForSymbol(entry.symbol))
 		}
 	}
 	for _, name := range j.source.Variables {

@@ -8,37 +8,46 @@ import (
 
 // ptxModule is the outline of a program's PTX.
 type ptxModule struct {
-	entries    map[string]ptxEntry
-	entryOrder []string
+	entries    []ptxEntry
 	isConstant map[string]bool // has every variable's symbol
 }
 
 type ptxEntry struct {
+	symbol     string
 	text       string
 	maxThreads int
 }
 
 func parsePTX(ptx string) *ptxModule {
-	m := &ptxModule{entries: map[string]ptxEntry{}, isConstant: map[string]bool{}}
+	m := &ptxModule{isConstant: map[string]bool{}}
 	offset := 0
 	for line := range strings.Lines(ptx) {
 		start := offset
-		if offset += len(line); line[0] != '.' {
-			continue
-		}
-		declaration, _, _ := strings.Cut(line, "=")
-		words := strings.Fields(declaration)
-		if i := slices.Index(words, ".entry"); i >= 0 && i+1 < len(words) {
-			symbol, _, _ := strings.Cut(words[i+1], "(")
+		offset += len(line)
+		if symbol := declaredVariable(line); symbol != "" {
+			m.isConstant[symbol] = strings.Contains(line, ".const ")
+		} else if _, rest, ok := strings.Cut(line, ".entry "); ok && line[0] == '.' {
 			if entry, defined := parseEntry(ptx[start:]); defined {
-				m.entries[symbol], m.entryOrder = entry, append(m.entryOrder, symbol)
+				entry.symbol, _, _ = strings.Cut(strings.TrimSpace(rest), "(")
+				m.entries = append(m.entries, entry)
 			}
-		} else if slices.Contains(words, ".global") || slices.Contains(words, ".const") {
-			symbol, _, _ := strings.Cut(strings.TrimSuffix(words[len(words)-1], ";"), "[")
-			m.isConstant[symbol] = slices.Contains(words, ".const")
 		}
 	}
 	return m
+}
+
+// declaredVariable returns the symbol if line declares a variable in global or constant memory, or else "".
+func declaredVariable(line string) string {
+	if line[0] != '.' {
+		return ""
+	}
+	declaration, _, _ := strings.Cut(line, "=")
+	words := strings.Fields(declaration)
+	if !slices.Contains(words, ".global") && !slices.Contains(words, ".const") {
+		return ""
+	}
+	symbol, _, _ := strings.Cut(strings.TrimSuffix(words[len(words)-1], ";"), "[")
+	return symbol
 }
 
 // parseEntry reads the kernel that ptx starts with, unless that is only a declaration.
@@ -65,6 +74,19 @@ func parseEntry(ptx string) (entry ptxEntry, defined bool) {
 	return entry, defined
 }
 
+// entry finds a kernel. The symbol may come from an earlier pass, and the tag that NVRTC gives an
+// anonymous namespace need not be the same in two.
+func (m *ptxModule) entry(symbol string) (ptxEntry, bool) {
+	i := slices.IndexFunc(m.entries, func(e ptxEntry) bool { return e.symbol == symbol })
+	if i < 0 {
+		i = slices.IndexFunc(m.entries, func(e ptxEntry) bool { return readable(e.symbol) == readable(symbol) })
+	}
+	if i < 0 {
+		return ptxEntry{}, false
+	}
+	return m.entries[i], true
+}
+
 func (m *ptxModule) printfCounter() string {
 	const symbol = "_Z18gpunb_printf_callsILi0EE" // gpunb_printf_calls<0> of the prelude
 	if _, ok := m.isConstant[symbol]; ok {
@@ -73,11 +95,14 @@ func (m *ptxModule) printfCounter() string {
 	return ""
 }
 
-// withoutProbes removes the declarations that the probes leave in the PTX. Nothing refers to them.
-func withoutProbes(ptx string) string {
+// withoutClutter removes the unused variables that the probes and the library's headers leave in the PTX.
+func withoutClutter(ptx string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(ptx) {
-		if !strings.Contains(line, " _Z11gpunb_probeI") {
+		symbol := declaredVariable(line)
+		isOurs := strings.HasPrefix(symbol, "_Z11gpunb_probeI") || strings.HasPrefix(symbol, "_ZNSt") ||
+			strings.Contains(symbol, "2nv6target") // from NVRTC's own header, in release 12
+		if !isOurs || strings.Count(ptx, symbol) > 1 {
 			kept.WriteString(line)
 		}
 	}

@@ -12,9 +12,8 @@ type choice struct {
 	unit          *unit
 	defaultDevice bool
 
-	kept            map[*declaration]bool
-	waiting         map[string][]*declaration // by the names whose use would keep them
-	hasUnmarkedCode bool
+	kept    map[*declaration]bool
+	waiting map[string][]*declaration // by the names whose use would keep them
 }
 
 func chooseDeviceCode(u *unit, p *preprocessor) *choice {
@@ -99,10 +98,6 @@ func (c *choice) keep(d *declaration) {
 		return
 	}
 	c.kept[d] = true
-	if !d.isDeviceCode() && (d.kind == function && !isDefaultedOrDeleted(d) || d.kind == variable && isConstant(d) && d.has("[")) ||
-		contains(d.body, "struct", "class") {
-		c.hasUnmarkedCode = true
-	}
 	if len(d.members) == 0 {
 		c.use(d.tokens)
 		return
@@ -114,7 +109,6 @@ func (c *choice) keep(d *declaration) {
 		case !c.isHostMember(member):
 			c.keep(member)
 		case hostMemberEnding(member) != "":
-			c.hasUnmarkedCode = true
 			c.use(member.tokens[:member.afterParams])
 		}
 	}

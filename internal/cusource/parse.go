@@ -168,8 +168,8 @@ func (u *unit) parseDeclaration(tokens []token, depth int) *declaration {
 
 // opensParameters tells a function's parentheses from those of int (*p)[4] and const int n(5).
 func opensParameters(tokens []token, open int) bool {
-	next := at(tokens, open+1)
-	return open > 0 && !next.is("*", "&", "-") && next.kind != number && next.kind != literal
+	before, next := at(tokens, open-1), at(tokens, open+1)
+	return (before.kind == identifier || before.is(">")) && !next.is("*", "&", "-") && next.kind != number && next.kind != literal
 }
 
 // functionName returns the name that head ends with, with its class or namespace if that is written.

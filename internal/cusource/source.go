@@ -28,6 +28,7 @@ type Options struct {
 // Source is prepared source and what was seen in it. Names are qualified by their namespaces.
 type Source struct {
 	// Text is the source with its own headers inlined and its host code blanked. Lines and columns are kept.
+	// It may keep code with no mark, such as constexpr functions, so the device must be the compiler's default.
 	Text       string
 	Kernels    []Kernel
 	Variables  []string // in __device__ or __constant__ memory
@@ -38,8 +39,6 @@ type Source struct {
 	MissingHeaders []string
 	// Redeclared lists the prelude's type names that the source declares for itself.
 	Redeclared []string
-	// HasUnmarkedCode reports that Text keeps code with no __device__ on it, such as a constexpr function.
-	HasUnmarkedCode bool
 	// Unclosed points at a brace that is never closed. It explains a failure better than the compiler can.
 	Unclosed *Error
 
@@ -82,7 +81,7 @@ func Prepare(text string, options Options) (*Source, error) {
 	if err := choice.findUnmarkedKernel(p); err != nil {
 		return nil, err
 	}
-	s.Text, s.HostCode, s.HasUnmarkedCode = choice.apply(p), choice.hostNames(), choice.hasUnmarkedCode
+	s.Text, s.HostCode = choice.apply(p), choice.hostNames()
 	for _, d := range unit.declarations {
 		if choice.kept[d] {
 			s.list(d, preludeTypes)

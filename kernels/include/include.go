@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds each header under the name that #include uses.
 //
-//go:embed gpunb
+//go:embed *.h gpunb cooperative_groups limits type_traits
 var Files embed.FS

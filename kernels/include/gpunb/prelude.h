@@ -81,11 +81,11 @@ using ulong = unsigned long;
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.fffffffffffffp1023
 
-// <math.h>. NVRTC has the functions.
-#define INFINITY __int_as_float(0x7f800000)
-#define HUGE_VALF __int_as_float(0x7f800000)
+// <math.h>. NVRTC has the functions, and these two words, which are constant expressions.
+#define INFINITY __INFINITY__
+#define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
-#define NAN __int_as_float(0x7fc00000)
+#define NAN __NAN__
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634
 #define M_LOG10E 0.4342944819032518
@@ -113,27 +113,27 @@ __device__ __forceinline__ int gpunb_count_printf(int result) {
 
 namespace std {
 using nullptr_t = decltype(nullptr);
-using ::size_t;
-using ::ptrdiff_t;
-using ::int8_t;
 using ::int16_t;
 using ::int32_t;
 using ::int64_t;
-using ::uint8_t;
+using ::int8_t;
+using ::intmax_t;
+using ::intptr_t;
+using ::ptrdiff_t;
+using ::size_t;
 using ::uint16_t;
 using ::uint32_t;
 using ::uint64_t;
-using ::intptr_t;
-using ::uintptr_t;
-using ::intmax_t;
+using ::uint8_t;
 using ::uintmax_t;
+using ::uintptr_t;
 
-using ::gpunb_count_printf;
-using ::printf;
-using ::malloc;
 using ::free;
+using ::gpunb_count_printf;
+using ::malloc;
 using ::memcpy;
 using ::memset;
+using ::printf;
 
 using ::abs;
 using ::acos;
@@ -145,19 +145,26 @@ using ::atan2;
 using ::atanh;
 using ::cbrt;
 using ::ceil;
+using ::ceilf;
 using ::copysign;
 using ::cos;
+using ::cosf;
 using ::cosh;
 using ::erf;
 using ::erfc;
 using ::exp;
 using ::exp2;
+using ::expf;
 using ::expm1;
 using ::fabs;
+using ::fabsf;
 using ::floor;
+using ::floorf;
 using ::fma;
 using ::fmax;
+using ::fmaxf;
 using ::fmin;
+using ::fminf;
 using ::fmod;
 using ::frexp;
 using ::hypot;
@@ -171,35 +178,28 @@ using ::log;
 using ::log10;
 using ::log1p;
 using ::log2;
+using ::logf;
 using ::lround;
 using ::max;
 using ::min;
 using ::modf;
 using ::nearbyint;
 using ::pow;
+using ::powf;
 using ::remainder;
 using ::rint;
 using ::round;
 using ::signbit;
 using ::sin;
+using ::sinf;
 using ::sinh;
 using ::sqrt;
+using ::sqrtf;
 using ::tan;
 using ::tanh;
+using ::tanhf;
 using ::tgamma;
 using ::trunc;
-using ::ceilf;
-using ::cosf;
-using ::expf;
-using ::fabsf;
-using ::floorf;
-using ::fmaxf;
-using ::fminf;
-using ::logf;
-using ::powf;
-using ::sinf;
-using ::sqrtf;
-using ::tanhf;
 }  // namespace std
 
 #define printf(...) gpunb_count_printf(printf(__VA_ARGS__))

@@ -18,15 +18,15 @@ struct Size;
 
 template <class T, bool kIsEnum = __is_enum(T), bool kIsRecord = __is_class(T) || __is_union(T)>
 struct Classify {
-  static constexpr int value = kStruct;
+  enum { value = kStruct };  // a static constant would take device memory
 };
 template <class T>
 struct Classify<T, true, false> : Classify<__underlying_type(T)> {};
 
-#define GPUNB_CLASSIFY(T, result)        \
-  template <>                            \
-  struct Classify<T> {                   \
-    static constexpr int value = result; \
+#define GPUNB_CLASSIFY(T, result) \
+  template <>                     \
+  struct Classify<T> {            \
+    enum { value = result };      \
   }
 GPUNB_CLASSIFY(bool, kBool);
 GPUNB_CLASSIFY(char, kChar);
