@@ -255,6 +255,25 @@ func TestFlags(t *testing.T) {
 	}
 }
 
+func TestOldStandardIsRaised(t *testing.T) {
+	isolate(t)
+	program := compile(t, Request{Source: "__global__ void k(int *x) { register int y = *x; *x = y; }", Flags: []string{"-std=c++11"}})
+	if got := signatures(program); got != "k(x)" {
+		t.Errorf("got the kernels %s", got)
+	}
+}
+
+func TestPreludeAgreesWithNVIDIAsIntegers(t *testing.T) {
+	isolate(t)
+	dir := t.TempDir()
+	check(t, os.MkdirAll(filepath.Join(dir, "cuda", "std"), 0o700))
+	check(t, os.WriteFile(filepath.Join(dir, "cuda", "std", "cstdint"), []byte("using int64_t = long long;"), 0o600))
+	program := compile(t, Request{Source: "#include <cuda/std/cstdint>\n__global__ void k(intptr_t) {}", Flags: []string{"-I" + dir}})
+	if got := program.Kernels[0].Params[0].Type.Text; got != "long long" {
+		t.Errorf("intptr_t is %s", got)
+	}
+}
+
 func TestFilesAsEditorsSaveThem(t *testing.T) {
 	isolate(t)
 	const source = "#define ONE \\\n 1\n// caf\u00e9 \u201cquoted\u201d\n__global__ void k(int *x) { *x = ONE; }\nint main() {}"

@@ -98,12 +98,15 @@ func (j *job) notices(log string) (notices []string) {
 	if missing := j.source.MissingHeaders; len(missing) > 0 {
 		notices = append(notices, missingHeadersNotice(missing))
 	}
-	warnings := slices.DeleteFunc(j.parseLog(log), func(d diagnostic) bool {
-		// The host code that was left out may be what used it.
-		return strings.HasPrefix(d.message, "function ") && strings.HasSuffix(d.message, "never referenced") ||
-			d.file == nameExpressionFile
-	})
-	return append(notices, listDiagnostics(warnings, "warnings")...)
+	return append(notices, listDiagnostics(slices.DeleteFunc(j.parseLog(log), isOurDoing), "warnings")...)
+}
+
+// isOurDoing recognizes warnings that the user could not act on: of a function that only host code
+// used, of a probe, or of a macro that replaces the prelude's.
+func isOurDoing(d diagnostic) bool {
+	return strings.HasPrefix(d.message, "function ") && strings.HasSuffix(d.message, "never referenced") ||
+		d.file == nameExpressionFile ||
+		strings.Contains(d.message, "redefinition of macro") && strings.Contains(d.String(), preludeFile)
 }
 
 func missingHeadersNotice(headers []string) string {

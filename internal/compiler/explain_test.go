@@ -55,6 +55,10 @@ kernel.cu:6: identifier "j"`,
 			Request: Request{Source: "__global__\u00a0void k() {}"},
 			start:   "kernel.cu:1: a non-breaking space (U+00A0)",
 		},
+		"terminal colours": {
+			Request: Request{Source: "\x1b[1m__global__ void k() {}"},
+			start:   "kernel.cu:1: the character U+001B is not C++",
+		},
 		"UTF-16": {
 			Request: Request{Source: "\xff\xfe_\x00_\x00"},
 			start:   "kernel.cu:1: the source holds a zero byte", later: "UTF-8",

@@ -64,6 +64,9 @@ func parseFlags(given []string) (*flags, error) {
 		case "--gpu-architecture":
 			f.arch = value
 		case "--std":
+			if value == "c++03" || value == "c++11" { // the prelude needs variable templates
+				value, flag = "c++14", "--std=c++14"
+			}
 			f.std = value
 		case "-default-device", "--device-as-default-execution-space":
 			f.defaultDevice = true
@@ -106,7 +109,7 @@ func (f *flags) macros(v nvrtc.Version, t nvrtc.Target) string {
 	if n, err := strconv.Atoi(strings.Trim(f.arch, "abcdefghijklmnopqrstuvwxyz_")); err == nil {
 		arch = n
 	}
-	standard, ok := map[string]int{"c++11": 201103, "c++14": 201402, "c++20": 202002}[f.std]
+	standard, ok := map[string]int{"c++14": 201402, "c++20": 202002}[f.std]
 	if !ok {
 		standard = 201703
 	}

@@ -111,7 +111,7 @@ func nextToken(text string) (tokenKind, int) {
 			return literal, lengthThrough(text, size+1, ")"+delimiter+`"`)
 		}
 		return identifier, size
-	case r >= utf8.RuneSelf:
+	case r >= utf8.RuneSelf, unicode.IsControl(r):
 		return foreign, size
 	}
 	for _, operator := range longOperators {

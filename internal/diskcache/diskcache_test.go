@@ -92,13 +92,13 @@ func TestWhatOthersCanWriteIsNotTrusted(t *testing.T) {
 func TestTrimRemovesLeastRecentlyUsedAndOnlyItsOwn(t *testing.T) {
 	c := newCache(t)
 	c.limit = 3 * int64(len(encode(Key{}, sample)))
-	age := func(path string, hours time.Duration) {
-		then := time.Now().Add(-hours * time.Hour)
+	age := func(path string, hours int) {
+		then := time.Now().Add(-time.Duration(hours) * time.Hour)
 		check(t, os.Chtimes(path, then, then))
 	}
 	for i, name := range []string{"used", "stale", "recent"} {
 		check(t, c.Put(KeyOf(name), sample))
-		age(c.path(KeyOf(name)), time.Duration(9-i))
+		age(c.path(KeyOf(name)), 9-i)
 	}
 	abandoned, underway := c.path(KeyOf("x"))+".123", c.path(KeyOf("y"))+".456"
 	foreign := []string{filepath.Join(c.dir, "thesis.gpunb"), filepath.Join(c.dir, KeyOf("z").String()), c.path(Key{}) + ".bak"}
@@ -111,7 +111,7 @@ func TestTrimRemovesLeastRecentlyUsedAndOnlyItsOwn(t *testing.T) {
 	c.Get(KeyOf("used"))
 	check(t, c.Put(KeyOf("new"), sample))
 
-	want := append(foreign, underway, c.path(KeyOf("used")), c.path(KeyOf("recent")), c.path(KeyOf("new")))
+	want := append([]string{underway, c.path(KeyOf("used")), c.path(KeyOf("recent")), c.path(KeyOf("new"))}, foreign...)
 	got, err := filepath.Glob(filepath.Join(c.dir, "*"))
 	check(t, err)
 	if slices.Sort(want); !slices.Equal(got, want) {

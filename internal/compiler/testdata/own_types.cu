@@ -3,6 +3,7 @@
 typedef unsigned long long uint64_t;
 typedef unsigned int uint;
 using int8_t = char;
+#define M_PI 3.14159f
 
 extern "C" __global__ void hash(uint64_t *keys, int8_t seed) {
   uint i = threadIdx.x;

@@ -5,15 +5,20 @@
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
-using int64_t = long;
 using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned int;
+#if __has_include(<cuda/std/cstdint>)  // NVIDIA's library declares these too, and must find them the same
+using int64_t = long long;
+using uint64_t = unsigned long long;
+#else
+using int64_t = long;
 using uint64_t = unsigned long;
-using intptr_t = long;
-using uintptr_t = unsigned long;
-using intmax_t = long;
-using uintmax_t = unsigned long;
+#endif
+using intptr_t = int64_t;
+using uintptr_t = uint64_t;
+using intmax_t = int64_t;
+using uintmax_t = uint64_t;
 using ssize_t = long;
 using uchar = unsigned char;
 using ushort = unsigned short;
