@@ -15,7 +15,9 @@ type Kernel struct {
 	module   *Module
 	launchOp string
 	home     *compiledKernel // for the device that the module was compiled for
-	others   sync.Map        // *Device to *compiledKernel
+
+	mu     sync.Mutex
+	others map[*Device]*compiledKernel
 }
 
 type compiledKernel struct {
@@ -36,7 +38,7 @@ type Resources struct {
 }
 
 func newKernel(m *Module, name string) *Kernel {
-	k := &Kernel{module: m, launchOp: "Launch " + name}
+	k := &Kernel{module: m, launchOp: "Launch " + name, others: map[*Device]*compiledKernel{}}
 	// Kernel often ends a top-level declaration, where an error needs the same way out as one from MustCompile.
 	check("Kernel", Try(func() { k.home = m.compileKernel("Kernel", m.home, name) }))
 	return k
@@ -66,11 +68,12 @@ func (k *Kernel) on(d *Device) *compiledKernel {
 	if d == k.module.home {
 		return k.home
 	}
-	compiled, known := k.others.Load(d)
-	if !known {
-		compiled, _ = k.others.LoadOrStore(d, k.module.compileKernel(k.launchOp, d, k.home.Name))
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.others[d] == nil {
+		k.others[d] = k.module.compileKernel(k.launchOp, d, k.home.Name)
 	}
-	return compiled.(*compiledKernel)
+	return k.others[d]
 }
 
 // Name returns the name that the kernel was asked for by.

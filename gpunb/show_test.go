@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
 
 // wantPhrases checks that both forms of a display hold each phrase.
@@ -88,9 +89,7 @@ func TestShowConfig(t *testing.T) {
 }
 
 func TestShowKernelAndModule(t *testing.T) {
-	if err := gpunb.Info().NoNVRTC; err != nil {
-		t.Skip(err)
-	}
+	nvrtctest.Require(t)
 	module := gpunb.MustCompile(`
 		__global__ void __launch_bounds__(128) mirror(float *x) {
 			__shared__ float tile[256];

@@ -21,12 +21,13 @@ type Device struct {
 	Driver driver.Device
 	Pool   *pool.Pool
 
-	own    sync.Map // our kernels' C++ names to func() (driver.Function, error)
 	printf printfWatch
 	lost   atomic.Pointer[fault.Error]
 	used   atomic.Bool
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// own loads our kernels, by their C++ names. A sync.Map here would be compiled again in each notebook cell.
+	own      map[string]func() (driver.Function, error)
 	launches uint64
 	unwaited []launchRecord
 }
@@ -39,7 +40,9 @@ type launchRecord struct {
 }
 
 // New wraps a driver.
-func New(d driver.Device) *Device { return &Device{Driver: d, Pool: pool.New(d)} }
+func New(d driver.Device) *Device {
+	return &Device{Driver: d, Pool: pool.New(d), own: map[string]func() (driver.Function, error){}}
+}
 
 // IsGPU reports whether the device works apart from the host, by its own clock.
 func (d *Device) IsGPU() bool { return d.Driver.Properties().Arch != 0 }

@@ -30,16 +30,21 @@ func Blocks(blocks, threads int) Shape {
 // Each is compiled when a call first needs it.
 func (c *Call) Own(file, name string) Kernel {
 	d := c.Device
-	load, known := d.own.Load(name)
-	if !known {
-		load, _ = d.own.LoadOrStore(name, sync.OnceValues(func() (f driver.Function, err error) {
+	d.mu.Lock()
+	load := d.own[name]
+	if load == nil {
+		load = sync.OnceValues(func() (f driver.Function, err error) {
 			Compiling(func() { f, err = d.loadOwn(file, name) })
 			return f, err
-		}))
+		})
+		d.own[name] = load
 	}
-	f, err := load.(func() (driver.Function, error))()
+	d.mu.Unlock()
+	f, err := load()
 	if err != nil {
-		d.own.Delete(name) // a device that was full may have room next time
+		d.mu.Lock()
+		delete(d.own, name) // a device that was full may have room next time
+		d.mu.Unlock()
 	}
 	c.Check(err)
 	return Kernel{Name: name, Function: f}

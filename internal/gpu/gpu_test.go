@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"debug/elf"
 	"fmt"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -13,7 +12,7 @@ import (
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
-	"github.com/gpunb/gpunb/internal/nvrtc"
+	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
@@ -101,9 +100,7 @@ func TestKernelsCompileAndFit(t *testing.T) {
 	for _, card := range []driver.Properties{t4, h100} {
 		t.Run(fmt.Sprint("sm_", card.Arch), func(t *testing.T) {
 			t.Parallel()
-			if _, err := nvrtc.Find(nvrtc.Target{Arch: card.Arch, CUDA: card.CUDA}); err != nil && os.Getenv("CI") == "" {
-				t.Skip(err)
-			}
+			nvrtctest.Require(t)
 			paper := &paperCard{Driver: cpu.New(), t: t, properties: card}
 			const n = 1 << 26
 			bytes, shorts, ints := arrayOf[int8](t, n), arrayOf[uint16](t, n), arrayOf[uint32](t, n)

@@ -1,0 +1,121 @@
+package gpunb_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/gpunb/gpunb/gpunb"
+)
+
+func TestConformanceRandom(t *testing.T) {
+	forEveryNumber{
+		testRandom[int8], testRandom[int16], testRandom[int32], testRandom[int64], testRandom[int],
+		testRandom[uint8], testRandom[uint16], testRandom[uint32], testRandom[uint64], testRandom[uint],
+		testRandom[uintptr], testRandom[float32], testRandom[float64], testRandom[celsius],
+	}.run(t)
+}
+
+func testRandom[T gpunb.Number](t *testing.T) {
+	onCPU := gpunb.On(gpunb.CPU())
+	rapid.Check(t, func(t *rapid.T) {
+		r, n := drawRandom(t), lengths.Draw(t, "n")
+		seed, out := r.Uint64(), fence(r, anyBits[T](r, n))
+		gpunb.Random[T](n, seed, gpunb.Into(out.Array))
+		got := out.result(t)
+		wantBits(t, "the start of a longer array on cpu", got, gpunb.Random[T](n+5, seed, onCPU).Download()[:n])
+		if isFloat[T]() {
+			wantWithin(t, got, 0, 1)
+		}
+
+		bounds := drawKeys[T](t, r, 2)
+		lo, hi := min(bounds[0], bounds[1]), max(bounds[0], bounds[1])
+		if lo < hi && lo-lo == 0 && hi-hi == 0 { // and so both are finite
+			got = gpunb.RandomIn(n, seed, lo, hi).Download()
+			wantBits(t, "RandomIn on cpu", got, gpunb.RandomIn(n, seed, lo, hi, onCPU).Download())
+			wantWithin(t, got, lo, hi)
+		}
+
+		counted, want := fence(r, got), make([]T, n)
+		for i := range want {
+			want[i] = T(i)
+		}
+		gpunb.Iota[T](n, gpunb.Into(counted.Array))
+		wantBits(t, "Iota", counted.result(t), want)
+	})
+}
+
+func wantWithin[T gpunb.Number](t tester, xs []T, lo, hi T) {
+	t.Helper()
+	for i, x := range xs {
+		if !(lo <= x && x < hi) {
+			t.Fatalf("element %d is %v, outside [%v, %v)", i, x, lo, hi)
+		}
+	}
+}
+
+// splitMix64 is the generator as it is usually written, one value after another.
+func splitMix64(state *uint64) uint64 {
+	*state += 0x9e3779b97f4a7c15
+	z := *state
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// Programs rely on a seed's values, so they may never change.
+func TestConformanceRandomValuesAreFixed(t *testing.T) {
+	const n, seed = 100, 42
+	state := uint64(seed)
+	state = splitMix64(&state) - 0x9e3779b97f4a7c15
+	var words []uint64
+	var shorts []int16
+	var floats []float32
+	var dice []int
+	for range n {
+		word := splitMix64(&state)
+		words, shorts, floats = append(words, word), append(shorts, int16(word>>48)), append(floats, float32(word>>40)/(1<<24))
+		dice = append(dice, 1+int(word>>32*6>>32))
+	}
+	wantArray(t, gpunb.Random[uint64](n, seed), words...)
+	wantArray(t, gpunb.Random[int16](n, seed), shorts...)
+	wantArray(t, gpunb.Random[float32](n, seed), floats...)
+	wantArray(t, gpunb.RandomIn(n, seed, 1, 7), dice...)
+}
+
+func TestConformanceRandomIsEven(t *testing.T) {
+	const n, bins = 300_000, 12
+	even := func(what string, binOf func(i int) int) {
+		var counts [bins]float64
+		for i := range n {
+			counts[binOf(i)]++
+		}
+		var chiSquared float64
+		for _, count := range counts {
+			chiSquared += (count - n/bins) * (count - n/bins) / (n / bins)
+		}
+		if chiSquared > 45 { // by chance, about once in 200,000 seeds
+			t.Errorf("%s: counts %v", what, counts)
+		}
+	}
+	signed := gpunb.RandomIn[int8](n, 1, -6, 6).Download()
+	even("across zero", func(i int) int { return int(signed[i]) + 6 })
+	// Without redrawing, multiples of 3 would come twice as often as other values.
+	wide := gpunb.RandomIn[uint64](n, 2, 0, 3<<62).Download()
+	even("three quarters of all values", func(i int) int { return int(wide[i] % bins) })
+	widest := gpunb.RandomIn[float32](n, 3, -math.MaxFloat32, math.MaxFloat32).Download()
+	even("a range whose width overflows", func(i int) int { return int((float64(widest[i])/math.MaxFloat32 + 1) / 2 * bins) })
+	a, b := gpunb.RandomIn(n, 4, 0, 3).Download(), gpunb.RandomIn(n, 5, 0, 4).Download()
+	even("neighbouring seeds", func(i int) int { return 4*a[i] + b[i] })
+
+	one := float32(1)
+	wantArray(t, gpunb.RandomIn(1000, 6, one, math.Nextafter32(one, 2)), slices.Repeat([]float32{1}, 1000)...)
+}
+
+func TestRandomInRefusesBadRanges(t *testing.T) {
+	wantRefusal(t, func() { gpunb.RandomIn(4, 1, 5, 5) }, "[5, 5) is empty")
+	wantRefusal(t, func() { gpunb.RandomIn(4, 1, 0, math.NaN()) }, "[0, NaN)")
+	wantRefusal(t, func() { gpunb.RandomIn(4, 1, 0, math.Inf(1)) }, "not finite")
+}

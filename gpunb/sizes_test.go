@@ -1,0 +1,144 @@
+package gpunb_test
+
+import (
+	"cmp"
+	"fmt"
+	"testing"
+
+	"github.com/gpunb/gpunb/gpunb"
+)
+
+func checkAllAtSize(t *testing.T, n int) {
+	r := seeded(uint64(n))
+	xs, ys := anyBits[uint32](r, n), anyBits[uint32](r, n)
+	a := gpunb.Upload(xs)
+	wantArray(t, gpunb.VecAdd(a, gpunb.Upload(ys)), sums(xs, ys)...)
+	wantArray(t, gpunb.Scan(a, gpunb.Add), plainScan(xs, gpunb.Add, false, false)...)
+	wantArray(t, gpunb.Scan(a, gpunb.Add, gpunb.Exclusive, gpunb.Backward), plainScan(xs, gpunb.Add, true, true)...)
+
+	flags, set := randomFlags[uint32](r, n, 0.5)
+	got, numSet := gpunb.Split(a, gpunb.Upload(flags))
+	want, wantSet := plainSplit(xs, set)
+	if wantArray(t, got, want...); numSet != wantSet {
+		t.Errorf("%d flags are set, want %d", numSet, wantSet)
+	}
+	checkSorts[uint32, uint32](t, r, xs, cmp.Compare)
+}
+
+func TestConformanceAtCUDPPSizes(t *testing.T) {
+	t.Parallel()
+	for _, n := range cudppSizes {
+		t.Run(fmt.Sprint(n), func(t *testing.T) {
+			t.Parallel()
+			checkAllAtSize(t, n)
+			r := seeded(1)
+			checkDirection[float32, uint32](t, r, anyBits[float32](r, n), true)
+		})
+	}
+}
+
+func TestConformanceAroundLargeTiles(t *testing.T) {
+	needGPU(t)
+	t.Parallel()
+	// A whole number of the H100's tiles for keys (14,336), for pairs (24,576) and for scans (8,192).
+	const whole = 20 * 7 * 24576
+	for _, n := range []int{whole - 1, whole, whole + 1} {
+		checkAllAtSize(t, n)
+	}
+}
+
+func TestConformanceLengthZero(t *testing.T) {
+	empty := gpunb.Upload([]float32{})
+	gpunb.Sort(empty)
+	gpunb.SortPairs(empty, gpunb.Zeros[point](0))
+	empty.CopyFrom(nil)
+	empty.CopyTo(nil)
+	split, numSet := gpunb.Split(empty, gpunb.Zeros[bool](0))
+	for i, a := range []*gpunb.Array[float32]{
+		gpunb.VecAdd(empty, empty), gpunb.Scan(empty, gpunb.Max), gpunb.Sorted(empty), split, empty.Clone(), empty.Slice(0, 0),
+		empty.Reshape(0, 3), gpunb.Random[float32](0, 1), gpunb.Full[float32](0, 1), gpunb.Iota[float32](0),
+	} {
+		if a.Len() != 0 || len(a.Download()) != 0 {
+			t.Errorf("result %d has length %d", i, a.Len())
+		}
+	}
+	if numSet != 0 || gpunb.ArgSort(empty).Len() != 0 {
+		t.Error("an empty array has set flags or indices")
+	}
+	wantPhrases(t, empty, "float32")
+}
+
+func elementAt[T any](a *gpunb.Array[T], i int) T { return a.Slice(i, i+1).Download()[0] }
+
+func TestConformanceLongScan(t *testing.T) {
+	const n = 1<<26 + 1
+	ones := gpunb.Full[uint32](n, 1)
+	defer ones.Free()
+	if last := elementAt(gpunb.Scan(ones, gpunb.Add, gpunb.Into(ones)), n-1); last != n {
+		t.Errorf("the last element is %d, want %d", last, n)
+	}
+}
+
+func needLargeGPU(t *testing.T) {
+	t.Helper()
+	needGPU(t)
+	if gpunb.Default().Properties().MemoryBytes < 60<<30 {
+		t.Skip("this needs a GPU with 60 GiB")
+	}
+}
+
+func TestHugeScan(t *testing.T) {
+	needLargeGPU(t)
+	const n = 1<<32 + 1
+	ones := gpunb.Full[uint64](n, 1)
+	defer ones.Free()
+	gpunb.Scan(ones, gpunb.Add, gpunb.Into(ones))
+	for _, i := range []int{0, 1 << 31, n - 2, n - 1} {
+		if got := elementAt(ones, i); got != uint64(i+1) {
+			t.Errorf("element %d is %d", i, got)
+		}
+	}
+}
+
+// Past 2^30 elements the sort counts in 64 bits, and past 2^32 every index needs them.
+func TestHugeBytes(t *testing.T) {
+	needLargeGPU(t)
+	const n = 1<<32 + 5
+	a := gpunb.Random[uint8](n, 1)
+	defer a.Free()
+	host := gpunb.Random[uint8](n, 1, gpunb.On(gpunb.CPU()))
+	defer host.Free()
+	for name, primitive := range map[string]func(a *gpunb.Array[uint8]) *gpunb.Array[uint8]{
+		"VecAdd": func(a *gpunb.Array[uint8]) *gpunb.Array[uint8] { return gpunb.VecAdd(a, a) },
+		"Scan":   func(a *gpunb.Array[uint8]) *gpunb.Array[uint8] { return gpunb.Scan(a, gpunb.Add, gpunb.Backward) },
+		"Sorted": func(a *gpunb.Array[uint8]) *gpunb.Array[uint8] { return gpunb.Sorted(a) },
+		"Split": func(a *gpunb.Array[uint8]) *gpunb.Array[uint8] {
+			out, _ := gpunb.Split(a, a)
+			return out
+		},
+	} {
+		got, want := primitive(a), primitive(host)
+		if err := gpunb.Compare(got, want).Err(); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		got.Free()
+		want.Free()
+	}
+}
+
+func TestHugePairs(t *testing.T) {
+	needLargeGPU(t)
+	const n = 1<<30 + 3
+	sortOn := func(d *gpunb.Device) (*gpunb.Array[uint32], *gpunb.Array[uint32]) {
+		keys, values := gpunb.Random[uint32](n, 1, gpunb.On(d)), gpunb.Iota[uint32](n, gpunb.On(d))
+		t.Cleanup(keys.Free)
+		t.Cleanup(values.Free)
+		gpunb.SortPairs(keys, values)
+		return keys, values
+	}
+	keys, values := sortOn(gpunb.Default())
+	wantKeys, wantValues := sortOn(gpunb.CPU())
+	if err := cmp.Or(gpunb.Compare(keys, wantKeys).Err(), gpunb.Compare(values, wantValues).Err()); err != nil {
+		t.Error(err)
+	}
+}
