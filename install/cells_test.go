@@ -25,6 +25,8 @@ func TestCellsImportTheLibraryOffline(t *testing.T) {
 			"%%\nfmt.Println(plot.New() != nil)", "true"},
 		{"%reset", "reset"},
 		{importLibrary + "func TestLen(t *testing.T) { t.Log(gpunb.Zeros[int](7).Len()) }\n%test", "PASS: TestLen"},
+		{"%goflags -ldflags= -gcflags=\nimport \"debug/elf\"\n%%\n" +
+			"self, _ := elf.Open(os.Args[0]); fmt.Println(self == nil || self.Section(\".debug_info\") != nil)", "true"},
 		{"!go version", "go version go1."},
 		{"!go get", ""}, // outside the cells' module, the wrapper is the real go
 	}

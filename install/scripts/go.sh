@@ -15,13 +15,14 @@ fi
 [ -e go.work ] && exec "$go" "$@"
 
 # GoNB runs a bare "go get" before each cell, which asks the network about modules that are already here.
-# Building with -mod=mod fetches only what is missing. Later flags, from %goflags, override these.
+# Building with -mod=mod fetches only what is missing. Debugging information would only slow each cell.
+# Later flags, from %goflags, override these.
 case "$*" in
 "get" | "get -t") exit 0 ;;
 "build "* | "test -c "*)
 	verb=$1
 	shift
-	exec "$go" "$verb" -mod=mod -ldflags=-s "$@"
+	exec "$go" "$verb" -mod=mod -ldflags=-s -gcflags=-dwarf=false "$@"
 	;;
 esac
 exec "$go" "$@"
