@@ -51,12 +51,7 @@ func (k *Kernel) Launch(cfg Config, args ...any) {
 		for _, s := range l.slices {
 			c.Upload(s.copy, s.host)
 		}
-		compiled.With(c, func(loaded device.Kernel, printf *device.PrintfCounter) {
-			c.Launch(loaded, shape)
-			if printf != nil {
-				c.WatchPrintf(printf)
-			}
-		})
+		compiled.With(c, func(loaded device.Kernel) { c.Launch(loaded, shape) })
 		l.copyBack(c)
 	})
 }

@@ -215,15 +215,16 @@ func TestPrintf(t *testing.T) {
 	for _, threads := range []int{1, 8000, 2_000_000} {
 		t.Run(fmt.Sprint(threads), func(t *testing.T) {
 			stdout, stderr := inOwnProcess(t, func() {
-				gpunb.MustCompile(`#include <stdio.h>
+				hello := gpunb.MustCompile(`#include <stdio.h>
 					__global__ void hello(int n) {
 						int i = blockIdx.x * blockDim.x + threadIdx.x;
 						if (i < n) printf("hello from %d\n", i);
-					}`).Kernel("hello").Launch(gpunb.Threads(threads, 256), threads)
+					}`).Kernel("hello")
+				hello.Launch(gpunb.Threads(threads, 256), threads)
+				hello.Launch(gpunb.Threads(threads, 256), threads)
 			})
 			lines, warned := strings.Count(stdout, "hello from"), strings.Contains(stderr, "lines were cut")
-			t.Log(lines, stderr)
-			if cut := threads > 100_000; warned != cut || (lines < threads) != cut {
+			if lines != 2*min(threads, 100_000) || warned != (threads > 100_000) {
 				t.Errorf("%d lines came, with the notice %q", lines, stderr)
 			}
 		})

@@ -12,7 +12,7 @@ func init() {
 	raw.Function = func(kernel any) (f driver.Function) {
 		k := kernel.(*Kernel).home
 		k.Device.Do("", nil, func(c *device.Call) {
-			k.With(c, func(loaded device.Kernel, _ *device.PrintfCounter) { f = loaded.Function })
+			k.With(c, func(loaded device.Kernel) { f = loaded.Function })
 		})
 		return f
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -234,6 +235,9 @@ func TestPrintfIsCountedAndChecked(t *testing.T) {
 	ptx := program.Kernels[0].PTX
 	if program.PrintfCounter == "" || strings.Count(ptx, ".add.u64") != 3 || !strings.Contains(ptx, program.PrintfCounter) {
 		t.Errorf("want 3 additions to the counter %q in\n%s", program.PrintfCounter, ptx)
+	}
+	if !strings.Contains(ptx, strconv.Itoa(PrintfLimit)) && !strings.Contains(ptx, strconv.Itoa(PrintfLimit-1)) {
+		t.Errorf("want a comparison with the limit in\n%s", ptx)
 	}
 	if len(program.Notices) != 1 || !strings.HasPrefix(program.Notices[0], "kernel.cu:3: warning: argument is incompatible") {
 		t.Errorf("got the notices %q, want one on the format", program.Notices)

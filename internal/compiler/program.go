@@ -15,6 +15,9 @@ type Request struct {
 	Target    nvrtc.Target
 }
 
+// PrintfLimit is the value of Program.PrintfCounter from which printf prints nothing.
+const PrintfLimit = 100_000
+
 // Program is compiled source.
 type Program struct {
 	Cubin []byte

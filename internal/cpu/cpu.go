@@ -84,5 +84,5 @@ func (*Driver) ResidentBlocks(driver.Function, int, int) (int, error) { return 0
 // Launch implements driver.Runner by refusing.
 func (*Driver) Launch(*driver.Launch) error { return errNoKernels }
 
-// EnablePrintf implements driver.Runner by refusing.
-func (*Driver) EnablePrintf() (int, error) { return 0, errNoKernels }
+// EnablePrintf implements driver.Runner.
+func (*Driver) EnablePrintf(int) {}

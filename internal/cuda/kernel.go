@@ -1,6 +1,8 @@
 package cuda
 
 import (
+	"math/bits"
+	"runtime"
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/driver"
@@ -51,27 +53,29 @@ func (c *Card) ResidentBlocks(f driver.Function, threads, sharedBytes int) (int,
 
 // Launch implements driver.Runner.
 func (c *Card) Launch(l *driver.Launch) error {
-	return c.do(cuLaunchKernel, uintptr(l.Function),
+	// l.Args is on the heap, where nothing moves.
+	defer runtime.KeepAlive(l)
+	args := [...]uintptr{
+		uintptr(l.Function),
 		uintptr(l.Grid[0]), uintptr(l.Grid[1]), uintptr(l.Grid[2]),
 		uintptr(l.Block[0]), uintptr(l.Block[1]), uintptr(l.Block[2]),
-		uintptr(l.SharedBytes), uintptr(l.Stream), uintptr(unsafe.Pointer(unsafe.SliceData(l.Args))), 0)
+		uintptr(l.SharedBytes), uintptr(l.Stream), uintptr(unsafe.Pointer(unsafe.SliceData(l.Args))), 0,
+	}
+	// Setting the thread's context adds a tenth to a launch, and a stream of our own already names one.
+	// A driver that still misses it refuses without launching.
+	if l.Stream != 0 && cuLaunchKernel.call(args[:]...) == success {
+		return nil
+	}
+	return c.do(cuLaunchKernel, args[:]...)
 }
 
-const (
-	limitPrintfBytes = 1 // CU_LIMIT_PRINTF_FIFO_SIZE
-	printfBytes      = 32 << 20
-	bytesPerPrintf   = 256
-)
-
 // EnablePrintf implements driver.Runner.
-func (c *Card) EnablePrintf() (int, error) {
+func (c *Card) EnablePrintf(calls int) {
+	const limitPrintfBytes, bytesPerCall = 1, 256
 	if !c.printing.Swap(true) {
-		// The driver refuses once another library's kernel has printed. The size that is in force then stays.
-		_ = c.do(cuCtxSetLimit, limitPrintfBytes, printfBytes)
+		// The driver refuses once another library's kernel has printed. Its own size then stays, and is usually enough.
+		_ = c.do(cuCtxSetLimit, limitPrintfBytes, bytesPerCall<<bits.Len(uint(calls)))
 	}
-	var size int
-	err := c.do(cuCtxGetLimit, uintptr(unsafe.Pointer(&size)), limitPrintfBytes)
-	return size / bytesPerPrintf, err
 }
 
 func (c *Card) flushPrintf() {

@@ -38,7 +38,6 @@ var (
 	cuCtxSetCurrent          = declare("cuCtxSetCurrent")
 	cuCtxSynchronize         = declare("cuCtxSynchronize")
 	cuCtxSetLimit            = declare("cuCtxSetLimit")
-	cuCtxGetLimit            = declare("cuCtxGetLimit")
 
 	cuMemAlloc          = declare("cuMemAlloc_v2")
 	cuMemFree           = declare("cuMemFree_v2")

@@ -119,7 +119,7 @@ func (d *Device) wait(s driver.Stream) error {
 		return record.last <= covered && (s == 0 || record.stream == s)
 	})
 	d.mu.Unlock()
-	return d.printf.report(d.Driver, s)
+	return d.printf.settle(d.Driver, s)
 }
 
 // explain names the call that met err. A fault also names its kernel, and is remembered for all later calls.

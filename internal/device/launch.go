@@ -13,6 +13,8 @@ import (
 type Kernel struct {
 	Name     string
 	Function driver.Function
+	// PrintfCounter is where its module counts calls of printf, or 0 if that never prints.
+	PrintfCounter driver.Ptr
 }
 
 // Shape is the size of a launch.
@@ -89,4 +91,7 @@ func (c *Call) Launch(k Kernel, shape Shape, words ...uint64) {
 	c.queue()
 	c.Check(c.Device.Driver.Launch(l))
 	c.Device.noteLaunch(k.Name, l.Stream)
+	if k.PrintfCounter != 0 {
+		c.Device.printf.watch(k.PrintfCounter)
+	}
 }

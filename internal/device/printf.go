@@ -6,65 +6,51 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gpunb/gpunb/internal/compiler"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/notebook"
+	"github.com/gpunb/gpunb/internal/units"
 )
 
-// PrintfCounter is a module's count of its printf calls. The driver drops output that overflows its buffer
-// without a word, and only the count can tell.
-type PrintfCounter struct {
-	memory   driver.Memory
-	capacity int
-	reported uint64
-}
-
-// NewPrintfCounter watches the 64-bit counter at memory. Capacity is what driver.Runner's EnablePrintf returned.
-func NewPrintfCounter(memory driver.Memory, capacity int) *PrintfCounter {
-	return &PrintfCounter{memory: memory, capacity: capacity}
-}
-
-// printfWatch holds the counters of modules that have had a launch since the last wait.
+// printfWatch holds the printf counters of the modules that have had a launch since the last wait.
 type printfWatch struct {
 	active   atomic.Bool
 	mu       sync.Mutex
-	counters map[*PrintfCounter]bool
+	counters map[driver.Ptr]bool
 }
 
-// WatchPrintf has the next wait check counter. It follows the launch of a kernel that may print.
-func (c *Call) WatchPrintf(counter *PrintfCounter) {
-	w := &c.Device.printf
+func (w *printfWatch) watch(counter driver.Ptr) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.counters == nil {
-		w.counters = map[*PrintfCounter]bool{}
+		w.counters = map[driver.Ptr]bool{}
 	}
 	w.counters[counter] = true
 	w.active.Store(true)
 }
 
-// report warns if the kernels that were just waited for printed more than the driver kept.
-func (w *printfWatch) report(d driver.Device, s driver.Stream) error {
+// settle follows a wait for s, which has emptied the device's buffer. It says what was cut, and lets modules print again.
+func (w *printfWatch) settle(d driver.Device, s driver.Stream) error {
 	if !w.active.Load() {
 		return nil
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var calls uint64
-	var capacity int
-	for counter := range w.counters {
+	for address := range w.counters {
 		var word [8]byte
-		if err := d.Download(word[:], counter.memory, s); err != nil {
+		counter := driver.Memory{Ptr: address, Size: len(word)}
+		if err := d.Download(word[:], counter, s); err != nil {
 			return err
 		}
-		total := binary.LittleEndian.Uint64(word[:])
-		calls += total - counter.reported
-		counter.reported, capacity = total, counter.capacity
+		if calls := int(binary.LittleEndian.Uint64(word[:])); calls > compiler.PrintfLimit {
+			notebook.Warn(fmt.Sprintf("kernels called printf %s times, and all but %s lines were cut; print from fewer threads",
+				units.Count(calls), units.Count(compiler.PrintfLimit)))
+		}
+		if err := d.Zero(counter, s); err != nil {
+			return err
+		}
 	}
-	if calls > uint64(capacity) {
-		notebook.Warn(fmt.Sprintf("kernels called printf %d times, and the GPU keeps only about %d calls between waits, "+
-			"so some lines were cut; print from fewer threads", calls, capacity))
-	}
-	if s == 0 { // other streams may still be printing
+	if s == 0 { // otherwise other streams may still be printing
 		clear(w.counters)
 		w.active.Store(false)
 	}

@@ -113,8 +113,8 @@ type Runner interface {
 	// ResidentBlocks returns how many blocks of f fit on one processor at a time.
 	ResidentBlocks(f Function, threads, sharedBytes int) (int, error)
 	Launch(l *Launch) error
-	// EnablePrintf makes room for kernels' output, and returns how many calls fit between two waits.
-	EnablePrintf() (calls int, err error)
+	// EnablePrintf makes room for that many calls of printf between two waits. It comes before Load.
+	EnablePrintf(calls int)
 }
 
 // Device is all that gpunb asks of a device.

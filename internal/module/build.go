@@ -14,10 +14,10 @@ type build struct {
 	program   *compiler.Program
 	instances []string
 
-	handle   driver.Module
-	printf   *device.PrintfCounter
-	initial  map[string][]byte // small variables as they were loaded, if the build may be replaced
-	replaced bool
+	handle        driver.Module
+	printfCounter driver.Ptr        // 0 if nothing prints
+	initial       map[string][]byte // small variables as they were loaded, if the build may be replaced
+	replaced      bool
 }
 
 func (b *build) named(name string) []*compiler.Kernel {
@@ -35,19 +35,17 @@ func (b *build) load(c *device.Call) {
 		return
 	}
 	d := c.Device.Driver
-	var printfCalls int
-	var err error
 	if b.program.PrintfCounter != "" {
-		printfCalls, err = d.EnablePrintf()
-		c.Check(err)
+		d.EnablePrintf(compiler.PrintfLimit)
 	}
-	b.handle, err = d.Load(b.program.Cubin)
+	handle, err := d.Load(b.program.Cubin)
 	c.Check(err)
 	if b.program.PrintfCounter != "" {
-		counter, err := d.Variable(b.handle, b.program.PrintfCounter)
+		counter, err := d.Variable(handle, b.program.PrintfCounter)
 		c.Check(err)
-		b.printf = device.NewPrintfCounter(counter, printfCalls)
+		b.printfCounter = counter.Ptr
 	}
+	b.handle = handle
 	if len(b.program.Templates) == 0 {
 		return
 	}

@@ -151,19 +151,19 @@ func unknown(what, name string, names []string) error {
 }
 
 // With calls use on the loaded kernel, which is valid until use returns.
-func (k *Kernel) With(c *device.Call, use func(loaded device.Kernel, printf *device.PrintfCounter)) {
+func (k *Kernel) With(c *device.Call, use func(loaded device.Kernel)) {
 	for !k.tryWith(use) {
 		k.load(c)
 	}
 }
 
-func (k *Kernel) tryWith(use func(device.Kernel, *device.PrintfCounter)) bool {
+func (k *Kernel) tryWith(use func(device.Kernel)) bool {
 	k.module.mu.RLock()
 	defer k.module.mu.RUnlock()
 	if k.loaded.Function == 0 || k.build.replaced {
 		return false
 	}
-	use(k.loaded, k.build.printf)
+	use(k.loaded)
 	return true
 }
 
@@ -175,7 +175,7 @@ func (k *Kernel) load(c *device.Call) {
 		b.load(c)
 		function, err := c.Device.Driver.Function(b.handle, current.Symbol)
 		c.Check(err)
-		k.build, k.loaded = b, device.Kernel{Name: k.Name, Function: function}
+		k.build, k.loaded = b, device.Kernel{Name: k.Name, Function: function, PrintfCounter: b.printfCounter}
 	})
 }
 

@@ -28,7 +28,7 @@ func (k *Kernel) Occupancy(c *device.Call, shape device.Shape) float64 {
 	threads := roundUp(shape.Block[0]*shape.Block[1]*shape.Block[2], warpSize)
 	var blocks int
 	if c.Device.IsGPU() {
-		k.With(c, func(loaded device.Kernel, _ *device.PrintfCounter) {
+		k.With(c, func(loaded device.Kernel) {
 			var err error
 			blocks, err = c.Device.Driver.ResidentBlocks(loaded.Function, threads, shape.SharedBytes)
 			c.Check(err)

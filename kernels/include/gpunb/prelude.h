@@ -105,15 +105,15 @@ using ulong = unsigned long;
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
 
-// The device drops output when its buffer fills, so calls are counted to tell the user. Templates keep
-// the counter out of a program that never prints. Wrapping the result keeps the check of the format.
+// A kernel that overflows the device's printf buffer loses lines without a word, and may hang. So calls are counted,
+// and those past the limit (compiler.PrintfLimit) get a null format, which prints nothing. Templates keep the counter
+// out of a program that never prints. The parameter is there so that the compiler still checks the format.
 template <int = 0>
 __device__ unsigned long long gpunb_printf_calls;
 
 template <int N = 0>
-__device__ __forceinline__ int gpunb_count_printf(int result) {
-  atomicAdd(&gpunb_printf_calls<N>, 1ULL);
-  return result;
+__device__ __forceinline__ bool gpunb_printf_is_full(size_t) {
+  return atomicAdd(&gpunb_printf_calls<N>, 1ULL) >= 100000;
 }
 
 namespace std {
@@ -134,7 +134,6 @@ using ::uintmax_t;
 using ::uintptr_t;
 
 using ::free;
-using ::gpunb_count_printf;
 using ::malloc;
 using ::memcpy;
 using ::memset;
@@ -207,4 +206,4 @@ using ::tgamma;
 using ::trunc;
 }  // namespace std
 
-#define printf(...) gpunb_count_printf(printf(__VA_ARGS__))
+#define printf(...) printf(gpunb_printf_is_full(sizeof(printf(__VA_ARGS__))) ? nullptr : __VA_ARGS__)
