@@ -1,0 +1,67 @@
+package notebooks_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/notebooktest"
+)
+
+var spaces = regexp.MustCompile(`\s+`)
+
+// wantIn takes any run of white space for one space, so that phrases need not match a table's columns.
+func wantIn(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(spaces.ReplaceAllString(text, " "), phrase) {
+			t.Errorf("%q is missing from:\n%.3000s", phrase, text)
+		}
+	}
+}
+
+func cellWith(t *testing.T, cells []notebooktest.Cell, source string) notebooktest.Cell {
+	t.Helper()
+	for _, cell := range cells {
+		if strings.Contains(cell.Source, source) {
+			return cell
+		}
+	}
+	t.Fatalf("no cell holds %q", source)
+	return notebooktest.Cell{}
+}
+
+func TestTourOutputs(t *testing.T) {
+	cells := lesson(t, "00_tour.ipynb").Cells
+	info := gpunb.Info()
+	device := info.Device.Name()
+	for source, phrases := range map[string][]string{
+		"Show(gpunb.Info())": {device},
+		"gpunb.VecAdd":       {"a + b", "1,024 × float32", "✓", device},
+		"setSoFar":           {"set so far 0 0 0 0 1 1 2 2 2 2 3 4", "split 26 58 84 62 64 31 41 59 53 97 93 23", "The first 5 are even."},
+		"bitIsZero":          {"split by bit 0 2 0 6 4 2 5 7 3 1 7", "split by bit 2 0 1 2 2 3 4 5 6 7 7"},
+		"gpunb.SortPairs":    {"player 2 5 0 3 7 4 1 6"},
+		"gpunb again":        {"slices.Sort", "✓", device},
+		"sweep.Run":          {"Sorting uint32 keys", "gpunb.Sort on " + device, "4M"},
+		"MustCompile":        {"vecAdd(const float *a", "array of int64"},
+		"prices":             {"✗", "want 9 9 7 7 6 6 3 2 2"},
+	} {
+		cell := cellWith(t, cells, source)
+		wantIn(t, cell.Plain, phrases...)
+		if cell.Stderr != "" {
+			t.Errorf("the cell with %q warns: %s", source, cell.Stderr)
+		}
+	}
+
+	race := cellWith(t, cells, "sweep.Run")
+	if wantIn(t, race.HTML, "<img"); strings.Contains(race.Plain, "failed") {
+		t.Errorf("a contender failed:\n%s", race.Plain)
+	}
+	if kernel := cellWith(t, cells, "MustCompile").Plain; info.Device.IsGPU() {
+		wantIn(t, kernel, "✓")
+	} else {
+		wantIn(t, kernel, "compiled but not run")
+		wantIn(t, cells[0].Plain, strings.TrimPrefix(info.NoGPU.Error(), "gpunb: "))
+	}
+}
