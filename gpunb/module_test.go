@@ -90,7 +90,7 @@ func TestKernelNames(t *testing.T) {
 func TestVariableRefusals(t *testing.T) {
 	nvrtctest.Require(t)
 	m := gpunb.MustCompile(variableSource)
-	wantRefusal(t, func() { m.Set("wieghts", 1) }, `"wieghts"`, "weights", "calls")
+	wantRefusal(t, func() { m.Set("heights", 1) }, `"heights"`, "weights", "calls")
 	wantRefusal(t, func() { m.Set("weights", []float64{1}) }, "float weights[3]", "[]float64", "float32")
 	wantRefusal(t, func() { m.Set("weights", make([]float32, 4)) }, "16 bytes", "its 12")
 	wantRefusal(t, func() { m.Set("weights", 1.0) }, "pass a slice of float32")

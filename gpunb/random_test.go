@@ -32,7 +32,7 @@ func testRandom[T gpunb.Number](t *testing.T) {
 
 		bounds := drawKeys[T](t, r, 2)
 		lo, hi := min(bounds[0], bounds[1]), max(bounds[0], bounds[1])
-		if lo < hi && lo-lo == 0 && hi-hi == 0 { // and so both are finite
+		if lo < hi && !math.IsInf(float64(lo), 0) && !math.IsInf(float64(hi), 0) {
 			got = gpunb.RandomIn(n, seed, lo, hi).Download()
 			wantBits(t, "RandomIn on cpu", got, gpunb.RandomIn(n, seed, lo, hi, onCPU).Download())
 			wantWithin(t, got, lo, hi)
@@ -50,7 +50,7 @@ func testRandom[T gpunb.Number](t *testing.T) {
 func wantWithin[T gpunb.Number](t tester, xs []T, lo, hi T) {
 	t.Helper()
 	for i, x := range xs {
-		if !(lo <= x && x < hi) {
+		if within := lo <= x && x < hi; !within {
 			t.Fatalf("element %d is %v, outside [%v, %v)", i, x, lo, hi)
 		}
 	}

@@ -9,7 +9,9 @@ struct alignas(16) Pack {
   T items[kItems];
 };
 
-__device__ inline bool isAligned(const void* address) { return reinterpret_cast<unsigned long long>(address) % 16 == 0; }
+__device__ inline bool isAligned(const void* address) {
+  return reinterpret_cast<unsigned long long>(address) % 16 == 0;
+}
 
 // Whole packs: the caller knows that data is aligned and the pack lies inside it.
 template <class T>

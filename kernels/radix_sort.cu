@@ -41,9 +41,11 @@ __device__ Count sumOfLowerDigits(Count count, Count* warpTotals) {
 
 // With no valuesIn, the values are the keys' positions. Count must hold 4 times the length, rounded up to whole tiles.
 template <class Key, bool IsFloat, class Value, class Count, int Threads, int Rows, int BlocksPerProcessor>
-__global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(
-    Key* keysOut, const Key* keysIn, Value* valuesOut, const Value* valuesIn, Index n, KeyOrder<Key, IsFloat> order,
-    int shift, int endBit, unsigned pass, const Count* digitCounts, Count* chainWords) {
+__global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(Key* keysOut, const Key* keysIn,
+                                                                        Value* valuesOut, const Value* valuesIn,
+                                                                        Index n, KeyOrder<Key, IsFloat> order,
+                                                                        int shift, int endBit, unsigned pass,
+                                                                        const Count* digitCounts, Count* chainWords) {
   static_assert(Threads >= kDigits, "each digit needs a thread");
   constexpr int kTile = Threads * Rows, kWarps = Threads / kLanes;
   extern __shared__ __align__(16) unsigned char sharedBytes[];

@@ -8,7 +8,8 @@
 #include "tile_prefix.cuh"
 
 template <class T, class Op, bool Backward, int Threads, int Rows>
-__global__ __launch_bounds__(Threads, 1024 / Threads) void scan(T* out, const T* in, Index n, bool exclusive, Node<T>* tree, int tilesAhead) {
+__global__ __launch_bounds__(Threads, 1024 / Threads) void scan(T* out, const T* in, Index n, bool exclusive,
+                                                                Node<T>* tree, int tilesAhead) {
   constexpr int kItems = Pack<T>::kItems, kWarps = Threads / kLanes, kTilePacks = Threads * Rows;
   const Index packs = (n + kItems - 1) / kItems;
   const Index tileStart = Index(blockIdx.x) * kTilePacks;

@@ -65,7 +65,7 @@ func randomFloats[T float](job primitive.Random) {
 		for i := lo; i < hi; i++ {
 			share := T(int64(scramble(job.Key+uint64(i)*goldenRatio)>>(64-precision))) * unit
 			// The conversions round each product; without them Go may fuse one with the sum.
-			switch value := T(low*(1-share)) + T(high*share); {
+			switch value := T(low*(1-share)) + T(high*share); { //nolint:unconvert // see above
 			case value < low:
 				out[i] = low
 			case value > last:
