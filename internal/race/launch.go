@@ -9,6 +9,9 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/compiler"
+	"github.com/gpunb/gpunb/internal/cuda"
+	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/raw"
 )
 
@@ -16,6 +19,25 @@ const launchSource = `
 	__global__ void vecAdd(const unsigned *a, const unsigned *b, unsigned *c, int n) {
 		if (threadIdx.x < n) c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x];
 	}`
+
+// loadBare loads the kernel once more, from the same cubin, for a handle that the driver takes.
+func loadBare() (uintptr, error) {
+	cards, err := cuda.Cards()
+	if err != nil {
+		return 0, err
+	}
+	card := cards[0]
+	program, err := compiler.Compile(compiler.Request{Source: launchSource, Target: device.New(card).Target()})
+	if err != nil {
+		return 0, err
+	}
+	module, err := card.Load(program.Cubin)
+	if err != nil {
+		return 0, err
+	}
+	function, err := card.Function(module, program.Kernels[0].Symbol)
+	return uintptr(function), err
+}
 
 // raceLaunches prints the host's time to queue one launch on a stream: checked by gpunb, and bare from Go and from C.
 func raceLaunches(p *peer, stream *gpunb.Stream, samples int) error {
@@ -30,7 +52,11 @@ func raceLaunches(p *peer, stream *gpunb.Stream, samples int) error {
 	kernel, cfg := gpunb.MustCompile(launchSource).Kernel("vecAdd"), gpunb.Threads(n, n)
 	cfg.Stream = stream
 	ones, sum := gpunb.Full[uint32](n, 1), gpunb.Zeros[uint32](n)
-	function, queue := uintptr(raw.Function(kernel)), uintptr(raw.Stream(stream))
+	function, err := loadBare()
+	if err != nil {
+		return err
+	}
+	queue := uintptr(raw.Stream(stream))
 	values := gpunb.Pinned[uintptr](8) // four parameters, then their addresses
 	copy(values, []uintptr{address(sum), address(ones), address(sum), n})
 	for i := range 4 {

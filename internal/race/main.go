@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -34,6 +35,9 @@ func race(samples int) error {
 	info := gpunb.Info()
 	if info.NoGPU != nil {
 		return fmt.Errorf("this needs a GPU: %w", info.NoGPU)
+	}
+	if !strings.HasPrefix(info.Device.String(), "cuda:0 ") {
+		return fmt.Errorf("the peers run on cuda:0, not on %v; choose a card with CUDA_VISIBLE_DEVICES", info.Device)
 	}
 	p, err := buildPeer(info.Device)
 	if err != nil {

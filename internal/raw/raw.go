@@ -9,6 +9,4 @@ var (
 	Memory func(array any) driver.Memory
 	// Stream returns the handle of a *gpunb.Stream, which is valid while the stream is reachable.
 	Stream func(stream any) driver.Stream
-	// Function loads a *gpunb.Kernel on its module's device and returns its handle.
-	Function func(kernel any) driver.Function
 )
