@@ -6,7 +6,7 @@ TEST = ./...
 # The tests have an installation of their own, which supplies Jupyter and NVRTC where the machine has none.
 TEST_ENV = export GPUNB_HOME="$$PWD/build/home" JUPYTER_DATA_DIR="$$PWD/build/jupyter"
 
-# Cells are built without cgo, so this shares their build cache.
+# Cells are built without cgo and without debugging information, so doing the same shares their build cache.
 export CGO_ENABLED ?= 0
 
 .PHONY: lab test lint race build/gpunb
@@ -26,4 +26,4 @@ race:
 	go run ./internal/race
 
 build/gpunb:
-	go build -buildvcs=false -o $@ ./install/gpunb
+	go build -buildvcs=false -gcflags=all=-dwarf=false -o $@ ./install/gpunb

@@ -93,9 +93,12 @@ func (h *home) missingTools() []string {
 	return missing
 }
 
+// cellCompilerFlags are those of scripts/go.sh. Go's build cache serves only builds with the same flags.
+const cellCompilerFlags = "-gcflags=all=-dwarf=false"
+
 // build builds commands with the installed library's go.mod, and moves them into dir once they are whole.
 func (h *home) build(ctx context.Context, dir string, commands ...string) error {
-	args := []string{"build", "-mod=readonly", "-buildvcs=false", "-ldflags=-s", "-o", h.path(stagingDir) + "/"}
+	args := []string{"build", "-mod=readonly", "-buildvcs=false", "-ldflags=-s", cellCompilerFlags, "-o", h.path(stagingDir) + "/"}
 	if err := proc.Run(goCommand(ctx, h.manifest.Go, h.path(libraryDir), append(args, commands...)...)); err != nil {
 		return err
 	}
@@ -115,7 +118,7 @@ func (h *home) build(ctx context.Context, dir string, commands ...string) error 
 // the modules that it needs and warms the build cache. env is added to the environment.
 func (h *home) compileAsCell(ctx context.Context, env ...string) error {
 	cmd := goCommand(ctx, h.manifest.Go, h.path(cellModuleDir),
-		"build", "-mod=readonly", modulePath+"/gpunb/...", modulePath+"/plotting/...")
+		"build", "-mod=readonly", cellCompilerFlags, modulePath+"/gpunb/...", modulePath+"/plotting/...")
 	cmd.Env = append(cmd.Env, env...)
 	return proc.Run(cmd)
 }

@@ -15,14 +15,15 @@ fi
 [ -e go.work ] && exec "$go" "$@"
 
 # GoNB runs a bare "go get" before each cell, which asks the network about modules that are already here.
-# Building with -mod=mod fetches only what is missing. Debugging information would only slow each cell.
-# Later flags, from %goflags, override these.
+# Building with -mod=mod fetches only what is missing. Debugging information, in any package, would only slow the link,
+# and so would collecting garbage in tools that run for a moment. Later flags, from %goflags, override these.
 case "$*" in
 "get" | "get -t") exit 0 ;;
 "build "* | "test -c "*)
 	verb=$1
 	shift
-	exec "$go" "$verb" -mod=mod -ldflags=-s -gcflags=-dwarf=false "$@"
+	[ -n "${GOGC-}${GOMEMLIMIT-}" ] || export GOGC=off GOMEMLIMIT=512MiB
+	exec "$go" "$verb" -mod=mod -ldflags=-s -gcflags=all=-dwarf=false "$@"
 	;;
 esac
 exec "$go" "$@"
