@@ -1,10 +1,5 @@
 package gpunb
 
-import (
-	"reflect"
-	"slices"
-)
-
 // Array is a sequence of T in a device's memory. T is any type without pointers, structs included.
 //
 // Its memory goes back to the device's pool when the array and its views are unreachable, or at once with
@@ -45,7 +40,7 @@ func (a *Array[T]) untyped(op string) *view {
 func (a *Array[T]) Len() int { return a.untyped("Len").length }
 
 // Shape returns the extent of each dimension, the outermost first. It is [Len] alone unless a was reshaped.
-func (a *Array[T]) Shape() []int { return slices.Clone(a.untyped("Shape").shape) }
+func (a *Array[T]) Shape() []int { return append([]int(nil), a.untyped("Shape").shape...) }
 
 // Device returns the device that holds a.
 func (a *Array[T]) Device() *Device { return a.untyped("Device").device() }
@@ -94,5 +89,5 @@ func (a *Array[T]) Reshape(dims ...int) *Array[T] {
 
 // Reinterpret returns a view of a's bytes as elements of type U. It keeps the shape if U has T's size.
 func Reinterpret[U, T any](a *Array[T]) *Array[U] {
-	return wrap[U](a.untyped("Reinterpret").reinterpret(reflect.TypeFor[U]()))
+	return wrap[U](a.untyped("Reinterpret").reinterpret((*U)(nil)))
 }

@@ -2,7 +2,6 @@ package gpunb
 
 import (
 	"os"
-	"reflect"
 	"runtime"
 	"unsafe"
 
@@ -15,10 +14,10 @@ import (
 // times faster, and on a stream they run in the background. Pinning is slow, so make such a slice once and reuse it.
 // Go's collector frees it like any other.
 func Pinned[T any](n int) []T {
-	return unsafe.Slice((*T)(pin(reflect.TypeFor[T](), n)), n)
+	return unsafe.Slice((*T)(pin((*T)(nil), n)), n)
 }
 
-func pin(t reflect.Type, n int) unsafe.Pointer {
+func pin(t typeTag, n int) unsafe.Pointer {
 	const op = "Pinned"
 	elem := elementOf(op, t)
 	checkLength(op, elem, n)

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/display"
+	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/notebook"
 	"github.com/gpunb/gpunb/internal/units"
 )
@@ -126,7 +127,7 @@ func displayArray(op string, a operand) display.Array {
 	v := a.untyped(op)
 	return display.Array{
 		Where: v.device().Name(),
-		Elem:  v.elem.Go,
+		Elem:  element.Go(v.elem),
 		Shape: v.shape,
 		Read:  func(dst reflect.Value, first int) { v.read(op, sliceBytes(dst), first) },
 	}

@@ -1,8 +1,6 @@
 package gpunb
 
 import (
-	"reflect"
-
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/primitive"
@@ -88,7 +86,7 @@ func sorted(keyArray operand, options []Option) *view {
 func argSort(keyArray operand, options []Option) *view {
 	p := newPlan("ArgSort", sortOptions|intoOption, options)
 	keys := p.input("keys", keyArray)
-	job, index := p.sortJob(keys), elementOf(p.op, reflect.TypeFor[int]())
+	job, index := p.sortJob(keys), elementOf(p.op, (*int)(nil))
 	p.output(index, keys.length, apartFromInputs)
 	return p.produce(index, []int{keys.length}, func(c *device.Call, out *view) {
 		job.KeysOut, job.ValuesOut = job.KeysIn.Like(c), out.array()

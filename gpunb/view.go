@@ -44,8 +44,11 @@ func newView(c *device.Call, d *Device, elem *element.Type, shape []int) *view {
 	return &view{storage: s, elem: elem, length: length, shape: shape}
 }
 
-func elementOf(op string, t reflect.Type) *element.Type {
-	elem, err := element.Of(t)
+// typeTag is a nil *T, which names T to code that is not generic. It is cheaper for a cell to compile than a reflect.Type.
+type typeTag any
+
+func elementOf(op string, t typeTag) *element.Type {
+	elem, err := element.Of(reflect.TypeOf(t).Elem())
 	check(op, err)
 	return elem
 }
@@ -110,14 +113,14 @@ func (v *view) reshape(dims []int) *view {
 	return v.derive("Reshape", v.elem, 0, v.length, append([]int(nil), dims...))
 }
 
-func (v *view) reinterpret(t reflect.Type) *view {
+func (v *view) reinterpret(t typeTag) *view {
 	const op = "Reinterpret"
 	elem, size := elementOf(op, t), v.memory().Size
 	if size%elem.Size != 0 {
 		refuse(op, "%d %v take %d bytes, which is no whole number of %v (%d bytes each)", v.length, v.elem, size, elem, elem.Size)
 	}
-	if v.offset%t.Align() != 0 {
-		refuse(op, "the view starts at byte %d, and %v must start at a multiple of %d; Clone it first", v.offset, elem, t.Align())
+	if align := element.Go(elem).Align(); v.offset%align != 0 {
+		refuse(op, "the view starts at byte %d, and %v must start at a multiple of %d; Clone it first", v.offset, elem, align)
 	}
 	shape := v.shape
 	if elem.Size != v.elem.Size {

@@ -1,9 +1,8 @@
 package cpu
 
 import (
+	"syscall"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/fault"
@@ -25,7 +24,7 @@ func (d *Driver) Alloc(size int) (driver.Memory, error) {
 	if size > d.properties.MemoryBytes {
 		return driver.Memory{}, fault.New(fault.ErrOutOfMemory, "the machine has less memory than that")
 	}
-	host, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	host, err := syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
 		return driver.Memory{}, fault.New(fault.ErrOutOfMemory, "mmap failed: %v", err)
 	}
@@ -42,7 +41,7 @@ func (*Driver) Free(m driver.Memory) error {
 	if m.Size < mappedBytes {
 		return nil
 	}
-	return unix.Munmap(m.Host)
+	return syscall.Munmap(m.Host)
 }
 
 // Upload implements driver.Copier.

@@ -6,8 +6,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/gpunb/gpunb/internal/cstring"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/fault"
 )
@@ -80,10 +79,10 @@ func (c *Card) describe(ordinal int) error {
 	var version int32
 	p := &c.properties
 	note(cuDeviceGet, cuDeviceGet.call(uintptr(unsafe.Pointer(&c.handle)), uintptr(ordinal)))
-	note(cuDeviceGetName, cuDeviceGetName.call(uintptr(unsafe.Pointer(&name)), uintptr(len(name)), uintptr(c.handle)))
+	note(cuDeviceGetName, cuDeviceGetName.call(uintptr(unsafe.Pointer(&name)), uintptr(len(name)-1), uintptr(c.handle)))
 	note(cuDeviceTotalMem, cuDeviceTotalMem.call(uintptr(unsafe.Pointer(&p.MemoryBytes)), uintptr(c.handle)))
 	note(cuDriverGetVersion, cuDriverGetVersion.call(uintptr(unsafe.Pointer(&version))))
-	p.Name = unix.ByteSliceToString(name[:])
+	p.Name = cstring.String(&name[0])
 	p.CUDA = int(version)
 	p.Arch = 10*attribute(attrCapabilityMajor) + attribute(attrCapabilityMinor)
 	p.Processors = attribute(attrProcessors)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	"github.com/gpunb/gpunb/internal/cstring"
 	"github.com/gpunb/gpunb/internal/driver"
 )
 
@@ -24,7 +25,7 @@ const (
 // Function implements driver.Runner.
 func (c *Card) Function(m driver.Module, symbol string) (driver.Function, error) {
 	var f driver.Function
-	name := cString(symbol)
+	name := cstring.Of(symbol)
 	if err := c.do(cuModuleGetFunction, uintptr(unsafe.Pointer(&f)), uintptr(m), uintptr(unsafe.Pointer(name))); err != nil {
 		return 0, err
 	}
@@ -40,7 +41,7 @@ func (c *Card) Function(m driver.Module, symbol string) (driver.Function, error)
 func (c *Card) Variable(m driver.Module, symbol string) (driver.Memory, error) {
 	var v driver.Memory
 	err := c.do(cuModuleGetGlobal, uintptr(unsafe.Pointer(&v.Ptr)), uintptr(unsafe.Pointer(&v.Size)),
-		uintptr(m), uintptr(unsafe.Pointer(cString(symbol))))
+		uintptr(m), uintptr(unsafe.Pointer(cstring.Of(symbol))))
 	return v, err
 }
 
@@ -83,5 +84,3 @@ func (c *Card) flushPrintf() {
 		fflush.call(0)
 	}
 }
-
-func cString(s string) *byte { return &append([]byte(s), 0)[0] }

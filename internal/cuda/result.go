@@ -3,8 +3,7 @@ package cuda
 import (
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/gpunb/gpunb/internal/cstring"
 	"github.com/gpunb/gpunb/internal/fault"
 )
 
@@ -57,5 +56,5 @@ func (r result) describe(describer *entry) string {
 	if describer.call(uintptr(r), uintptr(unsafe.Pointer(&text))) != success {
 		return "unknown error"
 	}
-	return unix.BytePtrToString(text)
+	return cstring.String(text)
 }

@@ -106,7 +106,7 @@ func copyBits(dst []byte, c *compiler.Type, v reflect.Value) error {
 	if err != nil || !sameLayout(c, t) {
 		return fmt.Errorf("it was given %s; pass %s", describe(v.Type()), GoType(c))
 	}
-	held := reflect.New(t.Go)
+	held := reflect.New(v.Type())
 	held.Elem().Set(v)
 	copy(dst, Bytes(held))
 	return nil

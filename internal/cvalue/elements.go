@@ -14,8 +14,8 @@ func Holds(c *compiler.Type, t *element.Type) bool {
 	switch {
 	case c.Class == compiler.Void || sameLayout(c, t):
 		return true
-	case t.Go.Kind() == reflect.Array: // [16]float32 for the rows of float (*)[16]
-		inner, err := element.Of(t.Go.Elem())
+	case element.Go(t).Kind() == reflect.Array: // [16]float32 for the rows of float (*)[16]
+		inner, err := element.Of(element.Go(t).Elem())
 		return err == nil && Holds(c, inner)
 	default:
 		return c.Class == compiler.Vector && sameLayout(c.Elem, t)
@@ -28,7 +28,7 @@ func Mismatch(c *compiler.Type, t *element.Type, container string) error {
 	if c.Class == compiler.Vector {
 		want = GoType(c.Elem) + ", or " + want
 	}
-	return fmt.Errorf("it was given %s of %s; use elements of %s", container, describe(t.Go), want)
+	return fmt.Errorf("it was given %s of %s; use elements of %s", container, describe(element.Go(t)), want)
 }
 
 func sameLayout(c *compiler.Type, t *element.Type) bool {

@@ -24,10 +24,14 @@ const (
 
 // Type is a Go type without pointers.
 type Type struct {
-	Go    reflect.Type
 	Class Class
 	Size  int
+	// goType is a reflect.Type. A cell that can reach that type by name compiles some 40 wrappers for its methods.
+	goType any
 }
+
+// Go returns the Go type that t describes.
+func Go(t *Type) reflect.Type { return t.goType.(reflect.Type) }
 
 var types sync.Map // reflect.Type to *Type
 
@@ -43,12 +47,12 @@ func Of(t reflect.Type) (*Type, error) {
 	if t.Size() == 0 {
 		return nil, fault.New(fault.ErrArgument, "type %v has size 0; use a type that holds a value", t)
 	}
-	known, _ := types.LoadOrStore(t, &Type{Go: t, Class: classOf(t.Kind()), Size: int(t.Size())})
+	known, _ := types.LoadOrStore(t, &Type{goType: t, Class: classOf(t.Kind()), Size: int(t.Size())})
 	return known.(*Type), nil
 }
 
 // String returns the type's name in Go.
-func (t *Type) String() string { return t.Go.String() }
+func (t *Type) String() string { return Go(t).String() }
 
 // IsInteger reports whether t is a signed or unsigned integer.
 func (t *Type) IsInteger() bool { return t.Class == Signed || t.Class == Unsigned }

@@ -2,8 +2,8 @@ package notebook
 
 import (
 	"os"
-
-	"golang.org/x/sys/unix"
+	"syscall"
+	"unsafe"
 )
 
 // hasUnread reports whether f is a pipe that holds bytes which its reader has not taken.
@@ -11,6 +11,7 @@ func hasUnread(f *os.File) bool {
 	if info, err := f.Stat(); err != nil || info.Mode()&os.ModeNamedPipe == 0 {
 		return false
 	}
-	unread, err := unix.IoctlGetUint32(int(f.Fd()), unix.TIOCINQ)
-	return err == nil && unread > 0
+	var unread int32
+	_, _, errno := syscall.Syscall(syscall.SYS_IOCTL, f.Fd(), syscall.TIOCINQ, uintptr(unsafe.Pointer(&unread)))
+	return errno == 0 && unread > 0
 }

@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/gpunb/gpunb/internal/cstring"
 	"github.com/gpunb/gpunb/internal/fault"
 )
 
@@ -84,7 +83,7 @@ func (l *Library) Compile(in Input) (*Output, error) {
 		if s := f.loweredName(p, name, &symbol); s != success {
 			return nil, &Rejection{Log: "error: " + name + " names no kernel or device variable"}
 		}
-		out.Symbols = append(out.Symbols, unix.BytePtrToString(symbol))
+		out.Symbols = append(out.Symbols, cstring.String(symbol))
 	}
 	return out, nil
 }

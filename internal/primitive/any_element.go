@@ -7,7 +7,7 @@ import (
 	"github.com/gpunb/gpunb/internal/element"
 )
 
-var index = &element.Type{Go: reflect.TypeFor[int64](), Class: element.Signed, Size: 8}
+var index, _ = element.Of(reflect.TypeFor[int64]())
 
 // Indices returns scratch memory for n 64-bit integers.
 func Indices(c *device.Call, n int) Array {
