@@ -3,6 +3,7 @@ package gpunb_test
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -15,13 +16,7 @@ func checkAllAtSize(t *testing.T, n int) {
 	wantArray(t, gpunb.VecAdd(a, gpunb.Upload(ys)), sums(xs, ys)...)
 	wantArray(t, gpunb.Scan(a, gpunb.Add), plainScan(xs, gpunb.Add, false, false)...)
 	wantArray(t, gpunb.Scan(a, gpunb.Add, gpunb.Exclusive, gpunb.Backward), plainScan(xs, gpunb.Add, true, true)...)
-
-	flags, set := randomFlags[uint32](r, n, 0.5)
-	got, numSet := gpunb.Split(a, gpunb.Upload(flags))
-	want, wantSet := plainSplit(xs, set)
-	if wantArray(t, got, want...); numSet != wantSet {
-		t.Errorf("%d flags are set, want %d", numSet, wantSet)
-	}
+	checkSplit[uint32](t, r, xs)
 	checkSorts[uint32, uint32](t, r, xs, cmp.Compare)
 }
 
@@ -140,5 +135,49 @@ func TestHugePairs(t *testing.T) {
 	wantKeys, wantValues := sortOn(gpunb.CPU())
 	if err := cmp.Or(gpunb.Compare(keys, wantKeys).Err(), gpunb.Compare(values, wantValues).Err()); err != nil {
 		t.Error(err)
+	}
+}
+
+// This reaches each kernel for each width, with both sizes of sort tile, in few enough launches for compute-sanitizer.
+func TestEveryKernel(t *testing.T) {
+	needGPU(t)
+	r := seeded(1)
+	for _, n := range []int{1, 1024, 70_001, 300_000} {
+		checkEveryKernel[int8, uint64](t, r, n)
+		checkEveryKernel[uint16, uint8](t, r, n)
+		checkEveryKernel[uint32, uint32](t, r, n)
+		checkEveryKernel[float32, point](t, r, n)
+		checkEveryKernel[float64, int16](t, r, n)
+	}
+	// Sorting by one digit is enough to reach the large tiles.
+	byLowByte := func(a, b uint32) int { return cmp.Compare(uint8(a), uint8(b)) }
+	checkSorts[uint32, uint32](t, r, anyBits[uint32](r, 3_300_001), byLowByte, gpunb.Bits(0, 8))
+}
+
+func checkEveryKernel[T gpunb.Number, V any](t *testing.T, r *rand.Rand, n int) {
+	onCPU := gpunb.On(gpunb.CPU())
+	wantArray(t, gpunb.Iota[T](n), gpunb.Iota[T](n, onCPU).Download()...)
+	wantArray(t, gpunb.RandomIn[T](n, 1, 1, 100), gpunb.RandomIn[T](n, 1, 1, 100, onCPU).Download()...)
+	xs := scanInput[T](r, n, gpunb.Add, false)
+	for _, a := range []*gpunb.Array[T]{gpunb.Upload(xs), gpunb.Upload(append([]T{0}, xs...)).Slice(1, n+1)} {
+		wantValues(t, "VecAdd", gpunb.VecAdd(a, a).Download(), sums(xs, xs))
+		wantValues(t, "Scan", gpunb.Scan(a, gpunb.Add).Download(), plainScan(xs, gpunb.Add, false, false))
+		wantValues(t, "backward", gpunb.Scan(a, gpunb.Max, gpunb.Backward).Download(), plainScan(xs, gpunb.Max, false, true))
+	}
+	payload := anyBits[V](r, n)
+	checkSplit[uint8](t, r, payload)
+	checkSplit[int16](t, r, payload)
+	checkSplit[uint32](t, r, xs)
+	checkSplit[int](t, r, xs)
+	checkDirection[T, V](t, r, anyBits[T](r, n), n%2 == 0)
+}
+
+func checkSplit[F gpunb.Flag, T any](t *testing.T, r *rand.Rand, xs []T) {
+	t.Helper()
+	flags, set := randomFlags[F](r, len(xs), 0.5)
+	got, numSet := gpunb.Split(gpunb.Upload(xs), gpunb.Upload(flags))
+	want, wantSet := plainSplit(xs, set)
+	if wantArray(t, got, want...); numSet != wantSet {
+		t.Errorf("%d flags are set, want %d", numSet, wantSet)
 	}
 }
