@@ -43,7 +43,7 @@ func TestTourOutputs(t *testing.T) {
 		"bitIsZero":          {"split by bit 0 2 0 6 4 2 5 7 3 1 7", "split by bit 2 0 1 2 2 3 4 5 6 7 7"},
 		"gpunb.SortPairs":    {"player 2 5 0 3 7 4 1 6"},
 		"gpunb again":        {"slices.Sort", "✓", device},
-		"sweep.Run":          {"Sorting uint32 keys", "gpunb.Sort on " + device, "4M"},
+		"sweep.Run":          {"Sorting uint32 keys", "gpunb in Go", device, "4M"},
 		"MustCompile":        {"vecAdd(const float *a", "array of int64"},
 		"prices":             {"✗", "want 9 9 7 7 6 6 3 2 2"},
 	} {

@@ -48,7 +48,9 @@ func Time(op string, f func()) Times {
 	defer s.destroyEvents()
 	start := time.Now()
 	s.run(f)
-	SyncAll(op, true)
+	if len(s.events) > 0 { // asking an idle GPU would add microseconds to the time of plain Go
+		SyncAll(op, true)
+	}
 	times := Times{Transfer: s.transfer, Compile: s.compile, Wall: time.Since(start)}
 	for d, events := range s.events {
 		var busy time.Duration
