@@ -5,7 +5,6 @@ import (
 	"reflect"
 
 	"github.com/gpunb/gpunb/internal/device"
-	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/host"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
@@ -23,11 +22,8 @@ func RandomIn[T Number](n int, seed uint64, lo, hi T, options ...Option) *Array[
 }
 
 func random(t typeTag, n int, seed uint64, options []Option) *view {
-	var wholeRange primitive.Random
-	if elem := elementOf("Random", t); elem.Class == element.Float {
-		wholeRange = floatRange(elem, 0, 1)
-	}
-	return fillRandom("Random", t, n, seed, wholeRange, options)
+	// For integers this leaves Span at 0, which is their whole range.
+	return fillRandom("Random", t, n, seed, floatRange(0, 1), options)
 }
 
 func randomIn(t typeTag, n int, seed uint64, low, high any, ordered bool, options []Option) *view {
@@ -39,23 +35,23 @@ func randomIn(t typeTag, n int, seed uint64, low, high any, ordered bool, option
 	var job primitive.Random
 	switch {
 	case lo.CanInt():
-		job.Lo, job.Hi = uint64(lo.Int()), uint64(hi.Int())
+		job.Lo, job.Span = uint64(lo.Int()), uint64(hi.Int()-lo.Int())
 	case lo.CanUint():
-		job.Lo, job.Hi = lo.Uint(), hi.Uint()
+		job.Lo, job.Span = lo.Uint(), hi.Uint()-lo.Uint()
 	case math.IsInf(lo.Float(), 0) || math.IsInf(hi.Float(), 0):
 		refuse(op, "the range [%v, %v) is not finite", lo, hi)
 	default:
-		job = floatRange(elementOf(op, t), lo.Float(), hi.Float())
+		job = floatRange(lo.Float(), hi.Float())
 	}
 	return fillRandom(op, t, n, seed, job, options)
 }
 
-func floatRange(elem *element.Type, lo, hi float64) primitive.Random {
-	if elem.Size == 8 {
-		return primitive.Random{Lo: math.Float64bits(lo), Hi: math.Float64bits(hi), Last: math.Float64bits(math.Nextafter(hi, lo))}
+func floatRange(lo, hi float64) primitive.Random {
+	job := primitive.Random{Start: lo, Width: hi - lo, Scale: 1, Last: math.Nextafter(hi, lo)}
+	if math.IsInf(job.Width, 0) {
+		job.Start, job.Width, job.Scale = lo/2, hi/2-lo/2, 2
 	}
-	word := func(x float32) uint64 { return uint64(math.Float32bits(x)) }
-	return primitive.Random{Lo: word(float32(lo)), Hi: word(float32(hi)), Last: word(math.Nextafter32(float32(hi), float32(lo)))}
+	return job
 }
 
 func fillRandom(op string, t typeTag, n int, seed uint64, job primitive.Random, options []Option) *view {

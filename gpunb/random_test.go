@@ -73,15 +73,19 @@ func TestConformanceRandomValuesAreFixed(t *testing.T) {
 	var words []uint64
 	var shorts []int16
 	var floats []float32
+	var doubles []float64
 	var dice []int
 	for range n {
 		word := splitMix64(&state)
-		words, shorts, floats = append(words, word), append(shorts, int16(word>>48)), append(floats, float32(word>>40)/(1<<24))
+		words, shorts, doubles = append(words, word), append(shorts, int16(word>>48)), append(doubles, float64(word>>11)/(1<<53))
+		const beyondFloat32 = 1<<29 - 1
+		floats = append(floats, float32(math.Float64frombits(math.Float64bits(doubles[len(doubles)-1])&^beyondFloat32)))
 		dice = append(dice, 1+int(word>>32*6>>32))
 	}
 	wantArray(t, gpunb.Random[uint64](n, seed), words...)
 	wantArray(t, gpunb.Random[int16](n, seed), shorts...)
 	wantArray(t, gpunb.Random[float32](n, seed), floats...)
+	wantArray(t, gpunb.Random[float64](n, seed), doubles...)
 	wantArray(t, gpunb.RandomIn(n, seed, 1, 7), dice...)
 }
 
@@ -107,6 +111,15 @@ func TestConformanceRandomIsEven(t *testing.T) {
 	even("three quarters of all values", func(i int) int { return int(wide[i] % bins) })
 	widest := gpunb.RandomIn[float32](n, 3, -math.MaxFloat32, math.MaxFloat32).Download()
 	even("a range whose width overflows", func(i int) int { return int((float64(widest[i])/math.MaxFloat32 + 1) / 2 * bins) })
+	// Ranges that hold just 12 floats, and the last bits of a wide one.
+	narrow := gpunb.RandomIn[float32](n, 7, 1e8, 1e8+8*bins).Download()
+	even("few float32", func(i int) int { return int(narrow[i]-1e8) / 8 })
+	negative := gpunb.RandomIn[float64](n, 8, -1<<53, -1<<53+bins).Download()
+	even("few float64", func(i int) int { return int(negative[i] + 1<<53) })
+	oneToTwo := gpunb.RandomIn[float64](n, 9, 1, 2).Download()
+	even("last bits", func(i int) int { return int(math.Float64bits(oneToTwo[i]) % bins) })
+	huge := gpunb.RandomIn(n, 10, -math.MaxFloat64, math.MaxFloat64).Download()
+	even("all of float64", func(i int) int { return int((huge[i]/math.MaxFloat64 + 1) / 2 * bins) })
 	a, b := gpunb.RandomIn(n, 4, 0, 3).Download(), gpunb.RandomIn(n, 5, 0, 4).Download()
 	even("neighbouring seeds", func(i int) int { return 4*a[i] + b[i] })
 

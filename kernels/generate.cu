@@ -1,5 +1,4 @@
 // Arrays whose elements follow from their index: 0, 1, 2, ... and random values. One pack for each thread.
-#include "operators.cuh"
 #include "pack.cuh"
 
 template <class T, class ValueAt>
@@ -31,16 +30,7 @@ __device__ inline Bits scramble(Bits x) {
   return x ^ x >> 31;
 }
 
-// These round each product, as the host does; a fused multiply-add would not.
-__device__ inline float between(float lo, float hi, Bits bits) {
-  const float share = float(unsigned(bits >> 40)) * 0x1p-24f;
-  return __fadd_rn(__fmul_rn(lo, 1 - share), __fmul_rn(hi, share));
-}
-
-__device__ inline double between(double lo, double hi, Bits bits) {
-  const double share = double(bits >> 11) * 0x1p-53;
-  return __dadd_rn(__dmul_rn(lo, 1 - share), __dmul_rn(hi, share));
-}
+__device__ inline Bits draw(Bits key, Index i) { return scramble(key + Bits(i) * kGoldenRatio); }
 
 // Returns a value below span, each equally likely: the few draws that would favour some are drawn again.
 __device__ inline Bits below(Bits span, Bits bits) {
@@ -48,16 +38,21 @@ __device__ inline Bits below(Bits span, Bits bits) {
   return __umul64hi(bits, span);
 }
 
-// Values lie in [lo, hi), and last is the highest of them. Integers come as unsigned, with hi == lo for all values.
+// T is unsigned, and a span of 0 stands for all of its values.
 template <class T>
-__global__ void randomFill(T* out, Index n, Bits key, T lo, T hi, T last) {
+__global__ void randomIntegers(T* out, Index n, Bits key, Bits lo, Bits span) {
   generate(out, n, [=](Index i) {
-    const Bits bits = scramble(key + Bits(i) * kGoldenRatio);
-    if constexpr (kIsFloat<T>) {
-      const T value = between(lo, hi, bits);
-      return value < lo ? lo : value > last ? last : value;
-    } else {
-      return hi == lo ? T(bits >> (64 - 8 * sizeof(T))) : T(lo + below(T(hi - lo), bits));
-    }
+    return T(span == 0 ? draw(key, i) >> (64 - 8 * sizeof(T)) : lo + below(span, draw(key, i)));
+  });
+}
+
+// Rounding down gives each float the stretch up to the next one. Rounding to nearest would favour even ones.
+template <class T>
+__global__ void randomFloats(T* out, Index n, Bits key, double start, double width, double scale, double last) {
+  generate(out, n, [=](Index i) {
+    const double share = double(draw(key, i) >> 11) * 0x1p-53;
+    const double exact = scale * __dadd_rd(start, __dmul_rn(width, share));
+    const double value = (exact > last ? last : exact) + 0.0;  // the sum turns -0 into +0
+    return sizeof(T) == 4 ? T(__double2float_rd(value)) : T(value);
   });
 }

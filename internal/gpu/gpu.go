@@ -3,6 +3,7 @@ package gpu
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
@@ -66,6 +67,11 @@ func (Primitives) Iota(c *device.Call, out primitive.Array) {
 
 // Random implements primitive.Set.
 func (Primitives) Random(c *device.Call, job primitive.Random) {
-	k := c.Own("generate.cu", fmt.Sprintf("randomFill<%s>", wrapping(job.Out.Type)))
-	c.Launch(k, threadPerPack(job.Out), uint64(job.Out.Ptr), uint64(job.Out.Len()), job.Key, job.Lo, job.Hi, job.Last)
+	name, bounds := "randomIntegers", []uint64{job.Lo, job.Span}
+	if job.Out.Type.Class == element.Float {
+		word := math.Float64bits
+		name, bounds = "randomFloats", []uint64{word(job.Start), word(job.Width), word(job.Scale), word(job.Last)}
+	}
+	k := c.Own("generate.cu", fmt.Sprintf("%s<%s>", name, wrapping(job.Out.Type)))
+	c.Launch(k, threadPerPack(job.Out), append([]uint64{uint64(job.Out.Ptr), uint64(job.Out.Len()), job.Key}, bounds...)...)
 }

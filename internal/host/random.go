@@ -1,8 +1,8 @@
 package host
 
 import (
+	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
@@ -34,8 +34,7 @@ func (Primitives) Random(_ *device.Call, job primitive.Random) {
 }
 
 func randomWords[T word](job primitive.Random) {
-	out, base, unused := elements[T](job.Out), T(job.Lo), 64-8*job.Out.Type.Size
-	span := uint64(T(job.Hi) - base)
+	out, base, span, unused := elements[T](job.Out), T(job.Lo), job.Span, 64-8*job.Out.Type.Size
 	parallel.For(len(out), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if drawn := scramble(job.Key + uint64(i)*goldenRatio); span == 0 {
@@ -56,25 +55,44 @@ func below(span, drawn uint64) uint64 {
 	return value
 }
 
+// randomFloats rounds down, which gives each float the stretch up to the next one. Rounding to nearest would favour even ones.
 func randomFloats[T float](job primitive.Random) {
 	out := elements[T](job.Out)
-	low, high, last := fromBits[T](job.Lo), fromBits[T](job.Hi), fromBits[T](job.Last)
-	precision := bySize(job.Out.Type, 0, 0, 24, 53)
-	unit := 1 / T(uint64(1)<<precision)
 	parallel.For(len(out), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			share := T(int64(scramble(job.Key+uint64(i)*goldenRatio)>>(64-precision))) * unit
-			// The conversions round each product; without them Go may fuse one with the sum.
-			switch value := T(low*(1-share)) + T(high*share); { //nolint:unconvert // see above
-			case value < low:
-				out[i] = low
-			case value > last:
-				out[i] = last
+			share := float64(int64(scramble(job.Key+uint64(i)*goldenRatio)>>11)) * 0x1p-53
+			// The conversion rounds the product; without it Go may fuse that with the sum.
+			offset := float64(job.Width * share) //nolint:unconvert // see above
+			value := min(job.Scale*addDown(job.Start, offset), job.Last)
+			switch {
+			case value == 0: // and never -0
+				out[i] = 0
+			case job.Out.Type.Size == 4:
+				out[i] = T(narrowDown(value))
 			default:
-				out[i] = value
+				out[i] = T(value)
 			}
 		}
 	})
 }
 
-func fromBits[T float](word uint64) T { return *(*T)(unsafe.Pointer(&word)) }
+// narrowDown returns the highest float32 that is not above x.
+func narrowDown(x float64) float32 {
+	nearest := float32(x)
+	word := math.Float32bits(nearest)
+	// The next float down has a smaller magnitude if positive, and a larger one if negative.
+	if lower := word - 1 + word>>31<<1; float64(nearest) > x {
+		word = lower
+	}
+	return math.Float32frombits(word)
+}
+
+// addDown returns a + b, rounded toward -Inf. It finds the error of the usual sum by Knuth's two-sum.
+func addDown(a, b float64) float64 {
+	sum := a + b
+	fromB := sum - a
+	if (a-(sum-fromB))+(b-fromB) < 0 {
+		return math.Nextafter(sum, math.Inf(-1))
+	}
+	return sum
+}

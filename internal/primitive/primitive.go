@@ -59,9 +59,11 @@ type Gather struct{ Out, In, Order Array }
 type Random struct {
 	Out Array
 	Key uint64
-	// Lo, Hi and Last are the bits of elements. Values lie in [Lo, Hi), where Last is the highest.
-	// For integers, Hi equal to Lo stands for the whole range.
-	Lo, Hi, Last uint64
+	// Integers are Lo plus a value below Span, where a Span of 0 stands for the type's whole range.
+	Lo, Span uint64
+	// Floats are Scale * (Start + Width*u) for u in [0, 1), rounded down, and at most Last.
+	// Scale is 1 unless the true width would overflow.
+	Start, Width, Scale, Last float64
 }
 
 // Operator combines two elements.
