@@ -63,6 +63,8 @@ func TestLaunchChecksPointers(t *testing.T) {
 	wantRefusal(t, func() { pointers.Launch(one, a.Slice(1, 5), nil, nil, nil, nil) }, "float4 *quads", "byte 4", "multiple of 16")
 	wantRefusal(t, func() { pointers.Launch(one, nil, a, nil, nil, nil) }, "uint16")
 	wantRefusal(t, func() { pointers.Launch(one, nil, nil, nil, upload([4]float32{}), nil) }, "Point *points", "16 bytes", "12 bytes")
+	wantRefusal(t, func() { pointers.Launch(one, upload([4]int32{}), nil, nil, nil, nil) }, "[4]int32", "float32")
+	pointers.Launch(gpunb.Threads(0, 1), upload(struct{ X, Y, Z, W float32 }{}), nil, nil, nil, nil)
 	xs := make([]float32, 4)
 	wantRefusal(t, func() { add.Launch(one, xs[:3], a, xs[1:], 1) }, "partly overlaps", "parameter 1")
 	a.Free()
@@ -77,7 +79,7 @@ func TestLaunchChecksScalars(t *testing.T) {
 		says     string
 	}{
 		{1, 1, "given int; pass bool"},
-		{2, 128, "from -128 to 127"},
+		{2, 256, "from -128 to 255"},
 		{3, -32769, "from -32768 to 32767"},
 		{4, 1 << 40, "1099511627776 does not fit"},
 		{4, 2.5, "whole numbers"},
@@ -89,6 +91,8 @@ func TestLaunchChecksScalars(t *testing.T) {
 		{7, 1<<24 + 1, "convert it to float32"},
 		{7, 1e39, "largest value"},
 		{9, [2]float32{}, "12 bytes"},
+		{10, [4]int32{}, "pass [4]float32"},
+		{10, complex128(0), "pass [4]float32"},
 		{9, &point{}, "without pointers"},
 	} {
 		args := []any{nil, true, 1, 1, 1, 1, 1, 1, 1, point{}, [4]float32{}}

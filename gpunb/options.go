@@ -10,20 +10,23 @@ type Option interface {
 	apply(p *plan) optionSet
 }
 
-// optionSet has a bit for each kind of option. The options without a value are their own bit.
+var (
+	// Exclusive leaves each element out of its own result, so a scan starts with the operator's identity.
+	Exclusive Option = exclusiveOption
+	// Backward scans from the last element to the first.
+	Backward Option = backwardOption
+	// Descending sorts from the highest key to the lowest. Equal keys still keep their order.
+	Descending Option = descendingOption
+)
+
+// optionSet has a bit for each kind of option. The options without a value come first, and are their own bit.
 type optionSet uint
 
 const (
-	// Exclusive leaves each element out of its own result, so a scan starts with the operator's identity.
-	Exclusive optionSet = 1 << iota
-	// Backward scans from the last element to the first.
-	Backward
-	// Descending sorts from the highest key to the lowest. Equal keys still keep their order.
-	Descending
-)
-
-const (
-	bitsOption optionSet = Descending << (iota + 1)
+	exclusiveOption optionSet = 1 << iota
+	backwardOption
+	descendingOption
+	bitsOption
 	intoOption
 	onOption
 )
@@ -35,7 +38,7 @@ func (s optionSet) apply(*plan) optionSet { return s }
 func (s optionSet) String() string {
 	var names []string
 	for ; s != 0; s &= s - 1 {
-		names = append(names, optionNames[min(bits.TrailingZeros(uint(s)), len(optionNames)-1)])
+		names = append(names, optionNames[bits.TrailingZeros(uint(s))])
 	}
 	return strings.Join(names, ", ")
 }

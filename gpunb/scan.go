@@ -30,14 +30,15 @@ func (op Operator) String() string {
 // Scan returns, for each i, a[0] to a[i] combined by op: with [Add], 3 1 4 1 gives 3 4 8 9.
 // It takes [Exclusive], [Backward], [Into], which may be a, and [On].
 //
-// Floats combine in a fixed order, so one device gives the same bits on every run. That order is a tree, which is
-// more accurate than a plain loop and may differ from it, and from another device, in the last bits.
+// Floats combine in a fixed order, so one device gives the same bits on every run. That order is a tree that
+// starts from the identity. Its sums are more accurate than a plain loop's, and may differ from those of another device
+// in the last bits. If a part of the array overflows by itself, the result is Inf or NaN where a loop's may not be.
 func Scan[T Number](a *Array[T], op Operator, options ...Option) *Array[T] {
 	return wrap[T](scan(a, op, options))
 }
 
 func scan(input operand, op Operator, options []Option) *view {
-	p := newPlan("Scan", Exclusive|Backward|intoOption|onOption, options)
+	p := newPlan("Scan", exclusiveOption|backwardOption|intoOption|onOption, options)
 	a := p.input("a", input)
 	if op < Add || op > Max {
 		refuse(p.op, "%v is no operator; use Add, Mul, Min or Max", op)
@@ -46,7 +47,7 @@ func scan(input operand, op Operator, options []Option) *view {
 	return p.produce(a.elem, []int{a.length}, func(c *device.Call, out *view) {
 		p.device.primitives.Scan(c, primitive.Scan{
 			Out: out.array(), In: a.array(),
-			Operator: primitive.Operator(op), Exclusive: p.has(Exclusive), Backward: p.has(Backward),
+			Operator: primitive.Operator(op), Exclusive: p.has(exclusiveOption), Backward: p.has(backwardOption),
 		})
 	})
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-const sortOptions = Descending | bitsOption | onOption
+const sortOptions = descendingOption | bitsOption | onOption
 
 // Sort sorts keys in place, as [cmp.Compare] orders them: NaN comes first, and -0 equals +0. No key's bits change,
 // but keys that compare equal may come in any order. It borrows about one more array of memory.
@@ -34,7 +34,7 @@ func ArgSort[K Number](keys *Array[K], options ...Option) *Array[int] {
 // sortJob checks the options against the keys.
 func (p *plan) sortJob(keys *view) primitive.Sort {
 	width := 8 * keys.elem.Size
-	job := primitive.Sort{KeysIn: keys.array(), Descending: p.has(Descending), HighBit: width}
+	job := primitive.Sort{KeysIn: keys.array(), Descending: p.has(descendingOption), HighBit: width}
 	if !p.has(bitsOption) {
 		return job
 	}

@@ -58,8 +58,11 @@ func wholeNumber(v reflect.Value) (negative bool, size uint64, ok bool) {
 func toInteger(c *compiler.Type, v reflect.Value) (uint64, error) {
 	var below uint64 // how far the type goes under 0
 	highest := uint64(math.MaxUint64) >> (64 - 8*min(c.Size, 8))
-	if c.Class != compiler.Unsigned {
+	switch c.Class {
+	case compiler.Signed:
 		below, highest = highest/2+1, highest/2
+	case compiler.Char: // signed on some hosts and not on others, so it takes both int8 and byte
+		below = highest/2 + 1
 	}
 	negative, size, whole := wholeNumber(v)
 	if !whole || negative && size > below || !negative && size > highest {

@@ -46,8 +46,30 @@ func sameLayout(c *compiler.Type, t *element.Type) bool {
 		return t.Class == element.Unsigned
 	case compiler.Float:
 		return t.Class == element.Float
+	case compiler.Vector:
+		return t.Class == element.Composite && madeOf(c.Elem, element.Go(t))
 	default:
 		return t.Class == element.Composite
+	}
+}
+
+// madeOf reports whether every number in t matches the C type component.
+func madeOf(component *compiler.Type, t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return madeOf(component, t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if !madeOf(component, field.Type) {
+				return false
+			}
+		}
+		return true
+	case reflect.Complex64, reflect.Complex128:
+		return component.Class == compiler.Float && uintptr(2*component.Size) == t.Size()
+	default:
+		elem, err := element.Of(t)
+		return err == nil && sameLayout(component, elem)
 	}
 }
 
@@ -63,9 +85,11 @@ func GoType(c *compiler.Type) string {
 	case compiler.Unsigned, compiler.Pointer:
 		return fmt.Sprintf("uint%d", 8*c.Size)
 	case compiler.Half:
-		return "uint16, holding the bits"
+		return "uint16"
 	case compiler.Float:
 		return fmt.Sprintf("float%d", 8*c.Size)
+	case compiler.Vector:
+		return fmt.Sprintf("[%d]%s or a struct like it", c.Size/c.Elem.Size, GoType(c.Elem))
 	default:
 		return fmt.Sprintf("a struct or fixed array of %d bytes, without pointers", c.Size)
 	}
