@@ -17,7 +17,6 @@ constexpr bool kHasValues = true;
 template <>
 constexpr bool kHasValues<NoValue> = false;
 
-// internal/gpu/sort.go computes the size of this.
 template <class Key, class Value, class Count, int Threads, int Rows>
 struct SortStorage {
   Key keys[Threads * Rows];
@@ -40,7 +39,8 @@ __device__ Count sumOfLowerDigits(Count count, Count* warpTotals) {
 }
 
 // With no valuesIn, the values are the keys' positions. Count must hold 4 times the length, rounded up to whole tiles.
-template <class Key, bool IsFloat, class Value, class Count, int Threads, int Rows, int BlocksPerProcessor>
+template <class Key, bool IsFloat, class Value, class Count, int Threads, int Rows, int BlocksPerProcessor,
+          int SharedBytes>
 __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(Key* keysOut, const Key* keysIn,
                                                                         Value* valuesOut, const Value* valuesIn,
                                                                         Index n, KeyOrder<Key, IsFloat> order,
@@ -50,6 +50,7 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(Key* key
   constexpr int kTile = Threads * Rows, kWarps = Threads / kLanes;
   extern __shared__ __align__(16) unsigned char sharedBytes[];
   auto& shared = *reinterpret_cast<SortStorage<Key, Value, Count, Threads, Rows>*>(sharedBytes);
+  static_assert(sizeof shared == SharedBytes, "the launch must ask for this much");
   const unsigned mask = digitMask(shift, endBit);
   const auto digitOf = [&](Key key) { return unsigned(order.rank(key) >> shift) & mask; };
 

@@ -50,7 +50,7 @@ func chooseTile(card *driver.Properties, n, keyBytes, valueBytes int) sortTile {
 
 func (t sortTile) size() int { return t.threads * t.rows }
 
-// sharedBytes is the size of SortStorage in radix_sort.cu.
+// sharedBytes is the size of SortStorage in radix_sort.cu, which checks it.
 func (t sortTile) sharedBytes() int {
 	const noValues = 8
 	places, shifts, warpTotals := t.threads/lanes*digits*4, digits*t.countBytes, digits/lanes*t.countBytes
@@ -69,8 +69,8 @@ func (Primitives) Sort(c *device.Call, job primitive.Sort) {
 	tile := chooseTile(card, n, keyBytes, valueBytes)
 	tiles, countType := ceilDiv(n, tile.size()), element.Word(tile.countBytes)
 	count := c.Own("digit_counts.cu", fmt.Sprintf("countDigits<%s, %s, %d, %d>", key, countType, countThreads, countLoads))
-	sort := c.Own("radix_sort.cu", fmt.Sprintf("sortPass<%s, %s, %s, %d, %d, %d>",
-		key, value, countType, tile.threads, tile.rows, tile.blocksPerProcessor))
+	sort := c.Own("radix_sort.cu", fmt.Sprintf("sortPass<%s, %s, %s, %d, %d, %d, %d>",
+		key, value, countType, tile.threads, tile.rows, tile.blocksPerProcessor, tile.sharedBytes()))
 
 	passes := ceilDiv(job.HighBit-job.LowBit, primitive.DigitBits)
 	keys := newRoute(c, job.KeysOut, job.KeysIn, passes)
