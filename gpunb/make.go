@@ -47,7 +47,7 @@ func full(t typeTag, n int, value []byte, options []Option) *view {
 			value = append(value, value...)
 		}
 		done := min(len(value), all.Size)
-		c.Upload(all.Slice(0, done), value[:done])
+		c.Put(all.Slice(0, done), value[:done])
 		for ; done < all.Size; done *= 2 {
 			size := min(done, all.Size-done)
 			c.Copy(all.Slice(done, size), all.Slice(0, size))

@@ -117,12 +117,19 @@ func (p *plan) run(body func(c *device.Call)) {
 	if p.device == nil {
 		p.device = Default()
 	}
-	p.device.core.Do(p.op, p.stream, func(c *device.Call) {
-		for _, a := range p.arrays {
-			a.hold(c, a.name)
-		}
-		body(c)
-	})
+	do := func() {
+		p.device.core.Do(p.op, p.stream, func(c *device.Call) {
+			for _, a := range p.arrays {
+				a.hold(c, a.name)
+			}
+			body(c)
+		})
+	}
+	if currentCellGlobal() == nil {
+		do()
+	} else {
+		check(p.op, Try(do)) // adds the way out of a failing declaration
+	}
 }
 
 // produce calls fill on the result, unless that is empty. The result is the array from Into or a new one.

@@ -10,8 +10,8 @@ import (
 
 // Timing says where the time of a function went.
 type Timing struct {
-	// Device is the time on the clock of On, without Transfer and Compile. On a GPU it runs from the first piece of
-	// work to the function's end, and stands still from each copy, compilation or new allocation to the next work.
+	// Device is the time on the clock of On, without copying, compiling and getting new memory.
+	// On a GPU it runs from the first piece of work to the function's end. On cpu, plain Go counts too.
 	Device time.Duration
 	// Transfer is the time spent copying between slices and arrays. Copies on a stream overlap other
 	// work, so they count as Device time.
@@ -79,6 +79,7 @@ func Elapsed(start, stop *Event) (elapsed time.Duration) {
 		var err error
 		elapsed, err = c.Device.Driver.Elapsed(start.handle, stop.handle)
 		c.Check(err)
+		c.FinishPrinting()
 	})
 	runtime.KeepAlive(start)
 	runtime.KeepAlive(stop)

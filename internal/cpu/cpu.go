@@ -15,6 +15,7 @@ type Driver struct {
 	properties driver.Properties
 	started    time.Time
 	streams    atomic.Uintptr
+	mapped     atomic.Int64 // bytes
 }
 
 var _ driver.Device = (*Driver)(nil)
@@ -48,12 +49,15 @@ func (*Driver) Idle(driver.Stream) (bool, error) { return true, nil }
 // Sync implements driver.Queues.
 func (*Driver) Sync(driver.Stream) error { return nil }
 
-// Record implements driver.Queues. An event is its time in nanoseconds.
+// Record implements driver.Allocator. An event is its time in nanoseconds.
 func (d *Driver) Record(driver.Stream) (driver.Event, error) {
 	return driver.Event(time.Since(d.started)), nil
 }
 
-// DestroyEvent implements driver.Queues.
+// Happened implements driver.Allocator.
+func (*Driver) Happened(driver.Event) (bool, error) { return true, nil }
+
+// DestroyEvent implements driver.Allocator.
 func (*Driver) DestroyEvent(driver.Event) {}
 
 // Wait implements driver.Queues.

@@ -21,14 +21,24 @@ func (d *Driver) Alloc(size int) (driver.Memory, error) {
 		padded := wrap(make([]byte, size+alignment))
 		return padded.Slice(int(-padded.Ptr%alignment), size), nil
 	}
-	if size > d.properties.MemoryBytes {
+	// The kernel would promise more than it has, and kill the process when that is used.
+	if d.mapped.Add(int64(size)) > int64(d.properties.MemoryBytes) {
+		d.mapped.Add(-int64(size))
 		return driver.Memory{}, fault.New(fault.ErrOutOfMemory, "the machine has less memory than that")
 	}
 	host, err := syscall.Mmap(-1, 0, size, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
 	if err != nil {
+		d.mapped.Add(-int64(size))
 		return driver.Memory{}, fault.New(fault.ErrOutOfMemory, "mmap failed: %v", err)
 	}
 	preferHugePages(host)
+	// Touching each page now keeps its fault out of the time of the first primitive that writes it.
+	const page = 4 << 10
+	parallel.For(size/page, mappedBytes/page, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			host[i*page] = 0
+		}
+	})
 	return wrap(host), nil
 }
 
@@ -37,10 +47,11 @@ func wrap(host []byte) driver.Memory {
 }
 
 // Free implements driver.Allocator.
-func (*Driver) Free(m driver.Memory) error {
+func (d *Driver) Free(m driver.Memory) error {
 	if m.Size < mappedBytes {
 		return nil
 	}
+	d.mapped.Add(-int64(m.Size))
 	return syscall.Munmap(m.Host)
 }
 
@@ -70,6 +81,9 @@ func (*Driver) Zero(dst driver.Memory, _ driver.Stream) error {
 
 // Pin implements driver.Copier. The host reaches all of its memory alike.
 func (*Driver) Pin([]byte) error { return nil }
+
+// IsPinned implements driver.Copier.
+func (*Driver) IsPinned([]byte) bool { return false }
 
 // Unpin implements driver.Copier.
 func (*Driver) Unpin([]byte) error { return nil }

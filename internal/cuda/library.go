@@ -55,6 +55,7 @@ var (
 	cuStreamWaitEvent   = declare("cuStreamWaitEvent")
 	cuEventCreate       = declare("cuEventCreate")
 	cuEventDestroy      = declare("cuEventDestroy_v2")
+	cuEventQuery        = declare("cuEventQuery")
 	cuEventRecord       = declare("cuEventRecord")
 	cuEventSynchronize  = declare("cuEventSynchronize")
 	cuEventElapsedTime  = declare("cuEventElapsedTime")

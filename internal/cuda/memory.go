@@ -25,20 +25,12 @@ func (c *Card) Free(m driver.Memory) error {
 
 // Upload implements driver.Copier.
 func (c *Card) Upload(dst driver.Memory, src []byte, s driver.Stream) error {
-	err := c.do(cuMemcpyHtoDAsync, uintptr(dst.Ptr), uintptr(unsafe.Pointer(&src[0])), uintptr(len(src)), uintptr(s))
-	if err != nil || pinned.holds(src) {
-		return err
-	}
-	return c.Sync(s)
+	return c.do(cuMemcpyHtoDAsync, uintptr(dst.Ptr), uintptr(unsafe.Pointer(&src[0])), uintptr(len(src)), uintptr(s))
 }
 
 // Download implements driver.Copier.
 func (c *Card) Download(dst []byte, src driver.Memory, s driver.Stream) error {
-	err := c.do(cuMemcpyDtoHAsync, uintptr(unsafe.Pointer(&dst[0])), uintptr(src.Ptr), uintptr(len(dst)), uintptr(s))
-	if err != nil || pinned.holds(dst) {
-		return err
-	}
-	return c.Sync(s)
+	return c.do(cuMemcpyDtoHAsync, uintptr(unsafe.Pointer(&dst[0])), uintptr(src.Ptr), uintptr(len(dst)), uintptr(s))
 }
 
 // Copy implements driver.Copier.
@@ -57,26 +49,23 @@ func (c *Card) Pin(host []byte) error {
 	if err := c.do(cuMemHostRegister, uintptr(unsafe.Pointer(&host[0])), uintptr(len(host)), forEveryCard); err != nil {
 		return err
 	}
-	pinned.sizes.Store(address(host), uintptr(len(host)))
+	pinned.Store(address(host), uintptr(len(host)))
 	return nil
 }
 
 // Unpin implements driver.Copier.
 func (c *Card) Unpin(host []byte) error {
-	pinned.sizes.Delete(address(host))
+	pinned.Delete(address(host))
 	return c.do(cuMemHostUnregister, uintptr(unsafe.Pointer(&host[0])))
 }
 
-// ranges holds addresses as integers, so that it does not keep the memory alive.
-type ranges struct {
-	sizes sync.Map // start to size, both uintptr
-}
+// pinned maps the start of each pinned range to its size. Both are uintptr, so that they keep no memory alive.
+var pinned sync.Map
 
-var pinned ranges
-
-func (r *ranges) holds(host []byte) bool {
+// IsPinned implements driver.Copier.
+func (*Card) IsPinned(host []byte) bool {
 	first := address(host)
-	for start, size := range r.sizes.Range {
+	for start, size := range pinned.Range {
 		if start.(uintptr) <= first && first+uintptr(len(host)) <= start.(uintptr)+size.(uintptr) {
 			return true
 		}

@@ -18,8 +18,13 @@ func (c *Card) NewStream() (driver.Stream, error) {
 func (c *Card) DestroyStream(s driver.Stream) error { return c.do(cuStreamDestroy, uintptr(s)) }
 
 // Idle implements driver.Allocator.
-func (c *Card) Idle(s driver.Stream) (bool, error) {
-	r, err := c.try(cuStreamQuery, uintptr(s))
+func (c *Card) Idle(s driver.Stream) (bool, error) { return c.query(cuStreamQuery, uintptr(s)) }
+
+// Happened implements driver.Allocator.
+func (c *Card) Happened(e driver.Event) (bool, error) { return c.query(cuEventQuery, uintptr(e)) }
+
+func (c *Card) query(e *entry, handle uintptr) (done bool, err error) {
+	r, err := c.try(e, handle)
 	if r == notReady {
 		return false, nil
 	}
@@ -35,7 +40,7 @@ func (c *Card) Sync(s driver.Stream) error {
 	return c.do(cuStreamSynchronize, uintptr(s))
 }
 
-// Record implements driver.Queues.
+// Record implements driver.Allocator.
 func (c *Card) Record(s driver.Stream) (driver.Event, error) {
 	var e driver.Event
 	if err := c.do(cuEventCreate, uintptr(unsafe.Pointer(&e)), 0); err != nil {
@@ -48,7 +53,7 @@ func (c *Card) Record(s driver.Stream) (driver.Event, error) {
 	return e, nil
 }
 
-// DestroyEvent implements driver.Queues. It fails only on a lost device, which the next call reports.
+// DestroyEvent implements driver.Allocator. It fails only on a lost device, which the next call reports.
 func (c *Card) DestroyEvent(e driver.Event) { _ = c.do(cuEventDestroy, uintptr(e)) }
 
 // Wait implements driver.Queues.

@@ -2,8 +2,8 @@ package device
 
 import (
 	"errors"
+	"runtime"
 	"sync"
-	"time"
 
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/fault"
@@ -38,6 +38,9 @@ func (d *Device) Do(op string, s *pool.Stream, body func(*Call)) {
 	c := calls.Get().(*Call)
 	c.Op, c.Device, c.stream, c.queued = op, d, s, false
 	defer c.release()
+	if timing() && !d.IsGPU() {
+		defer begin(hostCall)()
+	}
 	body(c)
 	if c.queued && s == nil && !timing() {
 		c.Wait()
@@ -96,9 +99,8 @@ func (c *Call) Alloc(size int) *pool.Buffer {
 	size = max(size, 1)
 	buffer := c.Device.Pool.Reuse(size, c.stream)
 	if buffer == nil {
-		pauseStopwatches()
 		var err error
-		buffer, err = c.Device.Pool.Alloc(size, c.stream)
+		aside(waiting, c.Device, func() { buffer, err = c.Device.Pool.Alloc(size, c.stream) })
 		if errors.Is(err, fault.ErrOutOfMemory) {
 			p := c.Device.Driver.Properties()
 			err = fault.New(fault.ErrOutOfMemory,
@@ -137,35 +139,42 @@ func (c *Call) Copy(dst, src driver.Memory) {
 
 // Upload copies the user's data to the device.
 func (c *Call) Upload(dst driver.Memory, src []byte) {
-	if len(src) > 0 {
-		c.transfer(func() error { return c.Device.Driver.Upload(dst, src, c.Stream()) })
-	}
+	c.transfer(src, func() error { return c.Device.Driver.Upload(dst, src, c.Stream()) })
 }
 
 // Download copies the user's data from the device.
 func (c *Call) Download(dst []byte, src driver.Memory) {
-	if len(dst) > 0 {
-		c.transfer(func() error { return c.Device.Driver.Download(dst, src, c.Stream()) })
-	}
+	c.transfer(dst, func() error { return c.Device.Driver.Download(dst, src, c.Stream()) })
 }
 
-func (c *Call) transfer(move func() error) {
-	if c.stream != nil {
+func (c *Call) transfer(host []byte, move func() error) {
+	switch {
+	case len(host) == 0:
+	case c.stream != nil:
 		// A copy on a stream is meant to overlap other work, so it cannot be timed apart.
 		c.queue()
 		c.Check(move())
-		return
+		if !c.Device.Driver.IsPinned(host) {
+			c.Wait()
+		}
+	default:
+		if timing() {
+			aside(waiting, c.Device, c.Wait) // or the copy would be charged for the kernels before it
+		}
+		aside(copying, c.Device, func() {
+			c.Check(move())
+			c.Wait()
+		})
 	}
-	if timing() {
-		pauseStopwatches()
-		c.Wait() // or the copy would be charged for the kernels before it
-	}
-	start := time.Now()
-	c.Check(move())
+	runtime.KeepAlive(host)
+}
+
+// Put copies a few bytes to the device as part of the call's work, and waits.
+func (c *Call) Put(dst driver.Memory, src []byte) {
+	c.queue()
+	c.Check(c.Device.Driver.Upload(dst, src, c.Stream()))
 	c.Wait()
-	for _, s := range stopwatches() {
-		s.addTransfer(c.Device, time.Since(start))
-	}
+	runtime.KeepAlive(src)
 }
 
 // Fetch waits for a small result, such as a count, that is part of the call's work.

@@ -1,6 +1,7 @@
 package device
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"sync"
@@ -29,6 +30,13 @@ func (w *printfWatch) watch(counter driver.Ptr) {
 	w.active.Store(true)
 }
 
+// FinishPrinting waits for kernels that may print, if there are any, so that a notice of cut lines is not lost.
+func (c *Call) FinishPrinting() {
+	if c.Device.printf.active.Load() {
+		c.Wait()
+	}
+}
+
 // settle follows a wait for s, which has emptied the device's buffer. It says what was cut, and lets modules print again.
 func (w *printfWatch) settle(d driver.Device, s driver.Stream) error {
 	if !w.active.Load() {
@@ -39,15 +47,12 @@ func (w *printfWatch) settle(d driver.Device, s driver.Stream) error {
 	for address := range w.counters {
 		var word [8]byte
 		counter := driver.Memory{Ptr: address, Size: len(word)}
-		if err := d.Download(word[:], counter, s); err != nil {
+		if err := cmp.Or(d.Download(word[:], counter, s), d.Zero(counter, s), d.Sync(s)); err != nil {
 			return err
 		}
 		if calls := int(binary.LittleEndian.Uint64(word[:])); calls > compiler.PrintfLimit {
 			notebook.Warn(fmt.Sprintf("kernels called printf %s times, and all but %s lines were cut; print from fewer threads",
 				units.Count(calls), units.Count(compiler.PrintfLimit)))
-		}
-		if err := d.Zero(counter, s); err != nil {
-			return err
 		}
 	}
 	if s == 0 { // otherwise other streams may still be printing

@@ -22,10 +22,26 @@ type Times struct {
 // turns to compiling, copying or allocating, since the GPU's wait for those is no kernel's time.
 type stopwatch struct {
 	mu                sync.Mutex
-	stopped           bool
+	stopped, returned bool
 	events            map[*Device][]driver.Event // starts and stops in turn
-	transfer, compile time.Duration
+
+	// Goroutines overlap, so the host's time is booked by what is under way, and not added up call by call.
+	underWay [activities]int
+	booked   [activities]time.Duration
+	away     time.Duration // when everything under way was aside
+	since    time.Time
 }
+
+// activity is something that the host does. All but hostCall are aside from a device's time.
+type activity int
+
+const (
+	hostCall activity = iota
+	copying
+	compiling
+	waiting
+	activities
+)
 
 var running struct {
 	sync.Mutex
@@ -46,12 +62,17 @@ func Time(op string, f func()) Times {
 	SyncAll(op, true)
 	s := &stopwatch{events: map[*Device][]driver.Event{}}
 	defer s.destroyEvents()
+	defer func() {
+		if !s.returned {
+			Drain() // what kernels printed before a panic may explain it
+		}
+	}()
 	start := time.Now()
 	s.run(f)
 	if len(s.events) > 0 { // asking an idle GPU would add microseconds to the time of plain Go
 		SyncAll(op, true)
 	}
-	times := Times{Transfer: s.transfer, Compile: s.compile, Wall: time.Since(start)}
+	times := Times{Transfer: s.booked[copying], Compile: s.booked[compiling], Wall: time.Since(start)}
 	for d, events := range s.events {
 		var busy time.Duration
 		d.Do(op, nil, func(c *Call) {
@@ -66,7 +87,7 @@ func Time(op string, f func()) Times {
 		}
 	}
 	if times.GPU == nil {
-		times.Busy = max(0, times.Wall-times.Transfer-times.Compile)
+		times.Busy = max(0, times.Wall-s.away)
 	}
 	return times
 }
@@ -76,6 +97,7 @@ func (s *stopwatch) run(f func()) {
 	defer func() {
 		s.mu.Lock()
 		s.closeStretches()
+		s.book()
 		s.stopped = true
 		s.mu.Unlock()
 		replaceRunning(func(all []*stopwatch) []*stopwatch {
@@ -83,6 +105,7 @@ func (s *stopwatch) run(f func()) {
 		})
 	}()
 	f()
+	s.returned = true
 }
 
 func replaceRunning(change func([]*stopwatch) []*stopwatch) {
@@ -118,15 +141,42 @@ func (s *stopwatch) closeStretches() {
 	}
 }
 
-func (s *stopwatch) addTransfer(d *Device, took time.Duration) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.stopped {
+// book charges the time since the last change to what has been under way.
+func (s *stopwatch) book() {
+	if s.underWay == [activities]int{} {
 		return
 	}
-	s.transfer += took
-	if _, seen := s.events[d]; !seen && d.IsGPU() {
-		s.events[d] = nil
+	now := time.Now()
+	for kind, count := range s.underWay {
+		if count > 0 {
+			s.booked[kind] += now.Sub(s.since)
+		}
+	}
+	if asides := s.underWay[copying] + s.underWay[compiling] + s.underWay[waiting]; asides >= s.underWay[hostCall] {
+		s.away += now.Sub(s.since)
+	}
+}
+
+func (s *stopwatch) change(kind activity, by int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.stopped {
+		s.book()
+		s.underWay[kind] += by
+		s.since = time.Now()
+	}
+}
+
+// begin tells the running stopwatches of an activity, and returns the function that ends it.
+func begin(kind activity) (end func()) {
+	watching := stopwatches()
+	for _, s := range watching {
+		s.change(kind, 1)
+	}
+	return func() {
+		for _, s := range watching {
+			s.change(kind, -1)
+		}
 	}
 }
 
@@ -138,26 +188,21 @@ func (s *stopwatch) destroyEvents() {
 	}
 }
 
-func pauseStopwatches() {
+// aside runs f, which is not a device's work, with the GPUs' clocks stopped. It counts as a use of d, unless that is nil.
+func aside(kind activity, d *Device, f func()) {
 	for _, s := range stopwatches() {
 		s.mu.Lock()
 		if !s.stopped {
 			s.closeStretches()
+			if _, seen := s.events[d]; !seen && d != nil && d.IsGPU() {
+				s.events[d] = nil
+			}
 		}
 		s.mu.Unlock()
 	}
+	defer begin(kind)()
+	f()
 }
 
 // Compiling runs f, which compiles or loads kernels, and books its time as such.
-func Compiling(f func()) {
-	pauseStopwatches()
-	start := time.Now()
-	f()
-	for _, s := range stopwatches() {
-		s.mu.Lock()
-		if !s.stopped {
-			s.compile += time.Since(start)
-		}
-		s.mu.Unlock()
-	}
-}
+func Compiling(f func()) { aside(compiling, nil, f) }

@@ -68,7 +68,7 @@ type Launch struct {
 	Args []unsafe.Pointer
 }
 
-// Allocator hands out memory, aligned to at least 256 bytes.
+// Allocator hands out memory, aligned to at least 256 bytes, and tells when work on it is done.
 type Allocator interface {
 	// Alloc fails with fault.ErrOutOfMemory when the device is full.
 	Alloc(size int) (Memory, error)
@@ -76,9 +76,13 @@ type Allocator interface {
 	Free(m Memory) error
 	// Idle reports whether all work on s is done.
 	Idle(s Stream) (bool, error)
+	// Record returns an event that happens when the work now on s is done.
+	Record(s Stream) (Event, error)
+	Happened(e Event) (bool, error)
+	DestroyEvent(e Event)
 }
 
-// Copier moves bytes. A host slice that is not pinned is free for reuse when the call returns.
+// Copier moves bytes. A host slice is in use until its stream has been waited for.
 type Copier interface {
 	Upload(dst Memory, src []byte, s Stream) error
 	Download(dst []byte, src Memory, s Stream) error
@@ -87,6 +91,7 @@ type Copier interface {
 	// Pin lets copies to and from host run in the background, until Unpin.
 	Pin(host []byte) error
 	Unpin(host []byte) error
+	IsPinned(host []byte) bool
 }
 
 // Queues orders and times work.
@@ -95,9 +100,6 @@ type Queues interface {
 	DestroyStream(s Stream) error
 	// Sync waits for the work on s, and reports a kernel's fault as fault.ErrDevice.
 	Sync(s Stream) error
-	// Record returns an event that happens when the work now on s is done.
-	Record(s Stream) (Event, error)
-	DestroyEvent(e Event)
 	// Wait makes later work on s wait for e.
 	Wait(s Stream, e Event) error
 	// Elapsed waits for both events and returns the time between them.

@@ -69,6 +69,7 @@ func (b *build) read(c *device.Call, name string) []byte {
 	memory := b.variable(c, name)
 	value := make([]byte, memory.Size)
 	c.Check(c.Device.Driver.Download(value, memory, 0))
+	c.Check(c.Device.Driver.Sync(0))
 	return value
 }
 

@@ -26,6 +26,8 @@ type block struct {
 	// streams may still have work that uses the block. The default stream is never among them:
 	// all later work waits for it anyway.
 	streams []*Stream
+	// fences mark, on streams that were busy when the cached block was wanted, the end of all work that may use it.
+	fences map[*Stream]driver.Event
 }
 
 // Usage is what a pool holds, in bytes, and how often it has asked the driver for more.
@@ -124,7 +126,7 @@ func (p *Pool) reuse(size int, s *Stream) *Buffer {
 	rounded := p.round(size)
 	candidates := p.cached[rounded]
 	for i, b := range slices.Backward(candidates) {
-		if p.dropIdleStreams(b, s); len(b.streams) == 0 || len(b.streams) == 1 && b.streams[0] == s {
+		if p.isFreeFor(b, s) {
 			p.cached[rounded] = slices.Delete(candidates, i, i+1)
 			p.usage.Cached -= rounded
 			return p.lend(b, size)
@@ -133,13 +135,49 @@ func (p *Pool) reuse(size int, s *Stream) *Buffer {
 	return nil
 }
 
+// isFreeFor reports whether no stream but s may still use the cached block b. Errors mean a lost device,
+// which the caller's next step reports.
+func (p *Pool) isFreeFor(b *block, s *Stream) bool {
+	p.dropIdleStreams(b, s)
+	free := true
+	for _, other := range b.streams {
+		if other == s {
+			continue
+		}
+		// A stream in a pipeline is never idle. Fences are set only now, since most blocks never need one.
+		if fence, set := b.fences[other]; set {
+			passed, _ := p.allocator.Happened(fence)
+			free = free && passed
+			continue
+		}
+		free = false
+		if fence, err := p.allocator.Record(other.Handle); err == nil {
+			if b.fences == nil {
+				b.fences = map[*Stream]driver.Event{}
+			}
+			b.fences[other] = fence
+		}
+	}
+	if free {
+		b.streams = slices.DeleteFunc(b.streams, func(other *Stream) bool { return other != s })
+		p.dropFences(b)
+	}
+	return free
+}
+
+func (p *Pool) dropFences(b *block) {
+	for _, fence := range b.fences {
+		p.allocator.DestroyEvent(fence)
+	}
+	b.fences = nil
+}
+
 // dropIdleStreams forgets the streams that are done with b. It does not ask about keep.
 func (p *Pool) dropIdleStreams(b *block, keep *Stream) {
 	b.streams = slices.DeleteFunc(b.streams, func(s *Stream) bool {
 		if s == keep {
 			return false
 		}
-		// An error means a lost device, which the caller's next step reports.
 		idle, _ := p.allocator.Idle(s.Handle)
 		return idle
 	})
@@ -177,6 +215,7 @@ func (p *Pool) release() error {
 	var failure error
 	for _, blocks := range p.cached {
 		for _, b := range blocks {
+			p.dropFences(b)
 			if err := p.allocator.Free(b.memory); err != nil {
 				failure = err
 			}

@@ -14,6 +14,9 @@ type ledger struct {
 	capacity, used int
 	next           driver.Ptr
 	busy           map[driver.Stream]bool
+	// Events up to passed have happened.
+	recorded, passed driver.Event
+	liveEvents       int
 }
 
 func (l *ledger) Alloc(size int) (driver.Memory, error) {
@@ -31,6 +34,33 @@ func (l *ledger) Free(m driver.Memory) error {
 }
 
 func (l *ledger) Idle(s driver.Stream) (bool, error) { return !l.busy[s], nil }
+
+func (l *ledger) Record(driver.Stream) (driver.Event, error) {
+	l.recorded++
+	l.liveEvents++
+	return l.recorded, nil
+}
+
+func (l *ledger) Happened(e driver.Event) (bool, error) { return e <= l.passed, nil }
+
+func (l *ledger) DestroyEvent(driver.Event) { l.liveEvents-- }
+
+func TestPipelineOnBusyStreamsReusesBlocks(t *testing.T) {
+	device := &ledger{capacity: 1 << 30, busy: map[driver.Stream]bool{1: true, 2: true}}
+	p, first, second := New(device), &Stream{Handle: 1}, &Stream{Handle: 2}
+	for range 500 {
+		b := get(t, p, 1000, first)
+		for _, s := range []*Stream{first, second} {
+			b.Hold()
+			b.Release(s)
+		}
+		b.Free()
+		device.passed = max(device.recorded, 2) - 2 // the device is two rounds behind
+	}
+	if got := p.Usage().Allocations; got < 3 || got > 8 || device.liveEvents > got {
+		t.Errorf("%d allocations and %d live events", got, device.liveEvents)
+	}
+}
 
 func get(t *testing.T, p *Pool, size int, s *Stream) *Buffer {
 	t.Helper()
