@@ -47,6 +47,9 @@ func (in *installer) provideKernel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := in.claim(libraryDir); err != nil {
+		return err
+	}
 	if err := files.mirror(in.path(libraryDir)); err != nil {
 		return err
 	}
@@ -98,6 +101,9 @@ const cellCompilerFlags = "-gcflags=all=-dwarf=false"
 
 // build builds commands with the installed library's go.mod, and moves them into dir once they are whole.
 func (h *home) build(ctx context.Context, dir string, commands ...string) error {
+	if err := h.claim(stagingDir); err != nil {
+		return err
+	}
 	args := []string{"build", "-mod=readonly", "-buildvcs=false", "-ldflags=-s", cellCompilerFlags, "-o", h.path(stagingDir) + "/"}
 	if err := proc.Run(goCommand(ctx, h.manifest.Go, h.path(libraryDir), append(args, commands...)...)); err != nil {
 		return err

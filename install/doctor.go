@@ -30,8 +30,10 @@ func Doctor(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := h.load(); err != nil {
-		return err
+	if h.installed() {
+		if err := h.load(); err != nil {
+			return err
+		}
 	}
 	problems := 0
 	for _, c := range h.checks() {

@@ -12,7 +12,10 @@ import (
 	"github.com/gpunb/gpunb/install/internal/proc"
 )
 
-const goplsPackage = "golang.org/x/tools/gopls@v0.23.0"
+const (
+	goplsPackage  = "golang.org/x/tools/gopls@v0.23.0"
+	goplsBuildDir = "gopls-build" // in toolsDir
+)
 
 // findGopls looks where a kernel will.
 func (h *home) findGopls() (string, error) {
@@ -34,7 +37,7 @@ func (in *installer) provideGopls(ctx context.Context) {
 
 func (in *installer) buildGopls(ctx context.Context) error {
 	// It has a folder and a lock of its own, since other steps may run meanwhile.
-	staging := in.path(toolsDir, "gopls-build")
+	staging := in.path(toolsDir, goplsBuildDir)
 	if err := os.MkdirAll(staging, 0o755); err != nil {
 		return err
 	}

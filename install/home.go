@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -16,7 +17,7 @@ import (
 	"github.com/gpunb/gpunb/internal/userdir"
 )
 
-// What an installation's folder holds. Nothing else in it is ever written or removed.
+// What an installation's folder holds. owned.go says which of it gpunb may replace and remove.
 const (
 	binDir        = "bin"     // the gpunb command
 	toolsDir      = "tools"   // first on a kernel's PATH: GoNB, goimports, gopls and the go wrapper
@@ -29,8 +30,6 @@ const (
 	manifestFile  = "gpunb.json"
 	lockFile      = "gpunb.lock"
 )
-
-var ownedDirs = []string{binDir, toolsDir, libraryDir, cellModuleDir, jupyterDir, nvrtcDir, dataDir, stagingDir}
 
 const manifestFormat = 1
 
@@ -76,8 +75,6 @@ func (h *home) path(parts ...string) string {
 	return filepath.Join(h.dir, filepath.Join(parts...))
 }
 
-func (h *home) installed() bool { return exists(h.path(manifestFile)) }
-
 // load reads the manifest. A missing or damaged one counts as empty, which makes every step run again.
 func (h *home) load() error {
 	h.manifest = manifest{Format: manifestFormat}
@@ -105,8 +102,10 @@ func (h *home) save() error {
 
 // lock waits until no other process is changing the installation, and loads its manifest.
 func (h *home) lock(ctx context.Context, report progress) (unlock func(), err error) {
-	if err := os.MkdirAll(h.dir, 0o755); err != nil {
+	if err := h.mark(); errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		return nil, fmt.Errorf("%w; set GPUNB_HOME to a folder that you can write", err)
+	} else if err != nil {
+		return nil, err
 	}
 	lock := flock.New(h.path(lockFile))
 	held, err := lock.TryLock()
@@ -119,21 +118,12 @@ func (h *home) lock(ctx context.Context, report progress) (unlock func(), err er
 	if err != nil {
 		return nil, err
 	}
-	unlock = func() { _ = lock.Close() }
 	if err := h.load(); err != nil {
-		unlock()
+		_ = lock.Close()
 		return nil, err
 	}
-	return unlock, nil
-}
-
-// refuseForeign keeps an installation out of a folder where it would replace, and later remove, other files.
-func (h *home) refuseForeign() error {
-	for _, name := range ownedDirs {
-		// In this order, since another installer writes the manifest before any folder.
-		if exists(h.path(name)) && !h.installed() {
-			return fmt.Errorf("%s exists and gpunb did not make it; set GPUNB_HOME to a new or empty folder", h.path(name))
-		}
-	}
-	return nil
+	return func() {
+		h.dropUnusedClaims()
+		_ = lock.Close()
+	}, nil
 }

@@ -5,7 +5,6 @@ package install
 import (
 	"context"
 	"io"
-	"os"
 )
 
 // Install makes or repairs the installation, registers its kernel with Jupyter, and copies the lessons to the
@@ -82,5 +81,5 @@ func (in *installer) begin(context.Context) error {
 	if in.plan.repair {
 		in.manifest.Library, in.manifest.CheckedJupyter, in.manifest.NVRTCFailed = "", nil, false
 	}
-	return os.RemoveAll(in.path(stagingDir))
+	return in.removeOwned(stagingDir)
 }

@@ -64,6 +64,9 @@ func (in *installer) provideJupyter(ctx context.Context) error {
 	if in.jupyterPath, lack = in.findJupyter(ctx, in.plan.jupyter); lack == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
+	if err := in.claim(jupyterDir); err != nil {
+		return fmt.Errorf("%w, and a private Jupyter has no room: %w", lack, err)
+	}
 	// An environment cannot be moved, so it is made in place, and counts only once it is whole.
 	in.manifest.PrivateJupyter = false
 	if err := in.save(); err != nil {

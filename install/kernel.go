@@ -112,7 +112,7 @@ func (h *home) unregisterKernel() error {
 		if err := os.Remove(entry); err != nil {
 			return err
 		}
-		_ = os.Remove(filepath.Dir(entry)) // stays if the user added files
+		removeIfEmpty(filepath.Dir(entry))
 	}
 	return nil
 }

@@ -65,7 +65,7 @@ func (in *installer) chooseLessonsDir() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, owned := range ownedDirs {
+	for _, owned := range append([]string{claimsDir, toolsDir}, wholeDirs...) {
 		if rest, err := filepath.Rel(in.path(owned), dir); err == nil && filepath.IsLocal(rest) {
 			return "", fmt.Errorf("lessons in %s would be removed with the installation; name another folder", dir)
 		}

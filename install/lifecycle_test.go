@@ -187,6 +187,7 @@ func TestInstallLeavesAFolderThatIsNotItsOwn(t *testing.T) {
 	mentions(t, exits(t, 1, site.Install(t.Context())), "gpunb did not make it")
 	exits(t, 0, site.Command(t.Context(), "uninstall"))
 
+	check(t, os.Mkdir(filepath.Join(site.Home, "gpunb.made"), 0o755))
 	write(t, filepath.Join(site.Home, "gpunb.json"), `{"format": 2, "lessons": []}`)
 	mentions(t, exits(t, 1, site.Install(t.Context())), "newer gpunb")
 	mentions(t, exits(t, 1, site.Command(t.Context(), "uninstall")), "newer gpunb")

@@ -71,6 +71,9 @@ func (h *home) fetchNVRTC(ctx context.Context, target nvrtc.Target) error {
 	if err != nil {
 		return err
 	}
+	if err := errors.Join(h.claim(nvrtcDir), h.claim(stagingDir)); err != nil {
+		return err
+	}
 	staged := h.path(stagingDir, nvrtcDir)
 	if err := os.MkdirAll(h.path(stagingDir), 0o755); err != nil {
 		return err

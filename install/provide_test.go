@@ -48,6 +48,7 @@ func withFakeMicromamba(t *testing.T, script string) (in *installer, printed *by
 	}
 	for name, value := range map[string]string{
 		"PATH": bin, "GPUNB_HOME": dir, "GPUNB_NVRTC": "", "MAMBA_EXE": "", "CONDA_EXE": "",
+		"JUPYTER_DATA_DIR": t.TempDir(),
 	} {
 		t.Setenv(name, value)
 	}
@@ -64,6 +65,7 @@ for program in jupyter-execute jupyter-lab; do
 	printf '#!/bin/sh\necho 4.5.0\n' >"$prefix/bin/$program" && chmod +x "$prefix/bin/$program"
 done`)
 	// What a killed install left does not count, however well it answers.
+	must(t, in.claim(jupyterDir))
 	if err := writeFile(in.path(jupyterDir, "bin", "jupyter-execute"), []byte("#!/bin/sh\necho 9.9\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}

@@ -20,6 +20,7 @@ func TestRunSavesOutputsAndReportsFailedCells(t *testing.T) {
 		"%%\nunused := 1",
 		importLibrary+"%%\ngpunb.Zeros[int](-1)",
 		"%%\nfmt.Println(\"still\"); time.Sleep(50 * time.Millisecond); fmt.Println(\"running\")",
+		"!exit 7", // GoNB reports this only as text
 	)
 	check(t, os.Chmod(path, 0o640))
 	check(t, os.Symlink("real.ipynb", link))
@@ -29,7 +30,7 @@ func TestRunSavesOutputsAndReportsFailedCells(t *testing.T) {
 		t.Error("the status is 0, though cells failed")
 	}
 	mentions(t, result.Printed, "Code cell 2 failed", "declared and not used: unused", "Code cell 3 failed", "panic: gpunb")
-	omits(t, result.Printed, "Code cell 1", "Code cell 4")
+	omits(t, result.Printed, "Code cell 1", "Code cell 4", "Code cell 5")
 	mentions(t, result.Cells[1].Error, "declared and not used: unused")
 
 	saved := read(t, path)

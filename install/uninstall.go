@@ -22,21 +22,24 @@ func Uninstall(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	defer unlock()
+	if h.manifest.KernelEntry == "" { // a damaged manifest forgets it
+		h.manifest.KernelEntry, _ = userKernelEntry()
+	}
 	if err := h.unregisterKernel(); err != nil {
 		return err
 	}
-	// If this is interrupted, the manifest still marks the folder as ours, and claims no finished work.
+	// If this is interrupted, the folder is still marked as ours, and the manifest shows no finished work.
 	h.manifest = manifest{Format: manifestFormat, LessonsDir: h.manifest.LessonsDir, Lessons: h.manifest.Lessons}
 	if err := h.save(); err != nil {
 		return err
 	}
-	for _, name := range append(ownedDirs, manifestFile, lockFile) {
-		if err := os.RemoveAll(h.path(name)); err != nil {
-			return err
-		}
+	if err := h.removeAll(); err != nil {
+		return err
 	}
-	_ = os.Remove(h.dir) // stays if the user added files
 	report.say("Removed the installation in %s.", h.dir)
+	if left, _ := os.ReadDir(h.dir); len(left) > 0 {
+		report.say("The folder stays, with the files that gpunb did not make. Move them away before you install there again.")
+	}
 	if exists(h.manifest.LessonsDir) {
 		report.say("Your notebooks are still in %s.", h.manifest.LessonsDir)
 	}
