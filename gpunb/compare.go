@@ -3,6 +3,7 @@ package gpunb
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -31,13 +32,14 @@ type Comparison struct {
 	context display.Block // the first wrong elements among their neighbours
 }
 
-// Compare checks got against want, element by element. Each is an [Array] on any device, or a Go slice.
+// Compare checks got against want, element by element. Each is an [Array] on any device, or a Go slice or
+// array, nested to any depth.
 //
 // Integers and bools must be equal. Floats must be within a [Tolerance], by default (1e-5, 1e-6) if either
 // side is float32 and (1e-12, 1e-13) otherwise. NaN matches NaN, an infinity matches only itself, and -0
-// matches +0. Structs are compared field by field. Integers of different types are compared by value, and
-// so is float32 with float64. Any other difference of type, and a difference of length or of
-// multi-dimensional shape, is a mismatch that the result explains.
+// matches +0. Structs are compared field by field, in order. Integers of different types are compared by value,
+// and so is float32 with float64. Any other difference of type, a field that the two sides have in different
+// places, and a difference of length or of multi-dimensional shape, is a mismatch that the result explains.
 //
 // Compare panics with an [*Error] if an argument is neither an array nor a slice of a type that an array
 // could hold, or if a Tolerance is given for elements without floats.
@@ -49,17 +51,25 @@ func Compare(got, want any, options ...CompareOption) *Comparison {
 			allowed = option.allowed
 		}
 	}
+	types := fmt.Sprintf("got holds %v, but want holds %v", g.Elem, w.Elem)
+	g, w = unfoldToMatch(g, w)
+	if name := misplacedField(g.Elem, w.Elem); name != "" {
+		return &Comparison{
+			verdict: types,
+			details: []string{"field " + name + " is in a different place in each; declare their fields in the same order"},
+		}
+	}
 	tally, ok := newTally(g.Elem, w.Elem, allowed)
 	if !ok {
 		return &Comparison{
-			verdict: fmt.Sprintf("got holds %v, but want holds %v", g.Elem, w.Elem),
+			verdict: types,
 			details: []string{"convert one of them to the other's type"},
 		}
 	}
 	if allowed != nil && len(tally.allowances()) == 0 {
 		refuse("Compare", "Tolerance is for floats, and %v is compared exactly; leave it out", g.Elem)
 	}
-	if len(g.Shape) > 1 && len(w.Shape) > 1 && !slices.Equal(g.Shape, w.Shape) {
+	if len(g.Shape) > 1 && len(w.Shape) > 1 && !slices.Equal(g.Shape, w.Shape) && !emptyRows(got, g, w) && !emptyRows(want, w, g) {
 		return &Comparison{
 			verdict: fmt.Sprintf("got is %s, but want is %s", g.Describe(), w.Describe()),
 			details: []string{"to compare them in the order of memory, Reshape one of them"},
@@ -98,6 +108,11 @@ func (c *Comparison) summary() string {
 	return strings.Join(append([]string{c.verdict}, c.details...), "; ")
 }
 
+// emptyRows reports whether both sides are empty and value is a Go slice, which then cannot say how long its rows are.
+func emptyRows(value any, a, other display.Array) bool {
+	return reflect.TypeOf(value).Kind() == reflect.Slice && a.Len() == 0 && other.Len() == 0
+}
+
 func comparand(name string, value any) display.Array {
 	a, ok := elementsOf("Compare", value)
 	if !ok {
@@ -121,7 +136,7 @@ func summarise(t *errorTally, got, want display.Array) *Comparison {
 		}
 	case t.wrong > 0:
 		c.verdict = fmt.Sprintf("%s of %s wrong", units.Count(t.wrong), units.Plural(n, "element"))
-	case t.largest > 0:
+	case t.largestAllowed.size > 0:
 		c.verdict = units.Plural(n, "element") + " within tolerance"
 	default:
 		c.verdict = units.Plural(n, "element") + " equal"
@@ -129,12 +144,14 @@ func summarise(t *errorTally, got, want display.Array) *Comparison {
 	at := func(i int) string {
 		return fmt.Sprintf("at index %s: got %s, want %s", got.Index(i), got.Element(i), want.Element(i))
 	}
+	largest := t.largestAllowed
 	if t.wrong > 0 {
+		largest = t.largestWrong
 		c.context = display.Differences(got, want, t.firstWrong)
 		c.details = append(c.details, "first "+at(t.firstWrong[0]))
 	}
-	if t.largest > 0 {
-		c.details = append(c.details, fmt.Sprintf("largest error %s %s", describeError(t.largest), at(t.largestAt)))
+	if largest.size > 0 {
+		c.details = append(c.details, fmt.Sprintf("largest error %s %s", describeError(largest.size), at(largest.index)))
 		if allowed := t.allowances(); len(allowed) > 0 {
 			c.details = append(c.details, "tolerance "+strings.Join(allowed, " or "))
 		}

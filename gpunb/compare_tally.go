@@ -29,6 +29,7 @@ func defaultAllowance(floatBytes int) allowance {
 type scalarField struct {
 	offset, size int
 	class        element.Class
+	names        []string // of the struct fields that it lies in
 }
 
 // fieldPair is a scalar of got and its counterpart in want.
@@ -39,11 +40,16 @@ type fieldPair struct {
 
 // errorTally is what a pass over two arrays finds.
 type errorTally struct {
-	pairs      []fieldPair
-	wrong      int
-	firstWrong []int
-	largest    float64 // the largest absolute error; infinite where only one side is finite
-	largestAt  int
+	pairs                        []fieldPair
+	wrong                        int
+	firstWrong                   []int
+	largestWrong, largestAllowed errorAt
+}
+
+// errorAt is an absolute error and its index. The size is infinite where only one side is finite.
+type errorAt struct {
+	size  float64
+	index int
 }
 
 func isComparableElement(t reflect.Type) bool {
@@ -78,7 +84,10 @@ func scalarFields(t reflect.Type, offset int) []scalarField {
 	case reflect.Struct:
 		for field := range t.Fields() {
 			if field.Name != "_" {
-				fields = append(fields, scalarFields(field.Type, offset+int(field.Offset))...)
+				for _, scalar := range scalarFields(field.Type, offset+int(field.Offset)) {
+					scalar.names = append(scalar.names, field.Name)
+					fields = append(fields, scalar)
+				}
 			}
 		}
 	case reflect.Array:
@@ -86,10 +95,10 @@ func scalarFields(t reflect.Type, offset int) []scalarField {
 			fields = append(fields, scalarFields(t.Elem(), offset+i*int(t.Elem().Size()))...)
 		}
 	case reflect.Complex64, reflect.Complex128:
-		fields = []scalarField{{offset, size / 2, element.Float}, {offset + size/2, size / 2, element.Float}}
+		fields = []scalarField{{offset, size / 2, element.Float, nil}, {offset + size/2, size / 2, element.Float, nil}}
 	default:
 		scalar, _ := element.Of(t) // the whole element has been checked
-		fields = []scalarField{{offset, size, scalar.Class}}
+		fields = []scalarField{{offset, size, scalar.Class, nil}}
 	}
 	return fields
 }
@@ -156,11 +165,12 @@ func (t *errorTally) judge(pair fieldPair, got, want strided, first int, isWrong
 		} else {
 			size = pair.got.integer(g).distance(pair.want.integer(w))
 		}
+		largest := &t.largestAllowed
 		if size > allowed {
-			isWrong[i] = true
+			isWrong[i], largest = true, &t.largestWrong
 		}
-		if size > t.largest {
-			t.largest, t.largestAt = size, first+i
+		if size > largest.size {
+			*largest = errorAt{size, first + i}
 		}
 	}
 }

@@ -18,6 +18,8 @@ func TestCompareVerdicts(t *testing.T) {
 		Tag   int8
 		Value [2]float32
 	}
+	type xy struct{ X, Y int32 }
+	type yx struct{ Y, X int32 }
 	nan, inf := math.NaN(), math.Inf(1)
 	six, onCPU := gpunb.Iota[int32](6), gpunb.On(gpunb.CPU())
 	raw := gpunb.Upload([]uint8{1, 0xAA, 0xBB, 0xCC, 0, 0, 0, 0, 0, 0, 0, 0})
@@ -34,7 +36,22 @@ func TestCompareVerdicts(t *testing.T) {
 		{gpunb.Reinterpret[padded](raw), []padded{{Tag: 1}}, "match: 1"},
 		{gpunb.Reinterpret[bool](raw.Slice(1, 2)), []bool{true}, "match: 1"},
 		{[]complex64{1 + 2i}, []complex128{1 + 2.0000001i}, "match: 1"},
+		{[]xy{{1, 2}}, []struct{ A, B int64 }{{1, 2}}, "match: 1"},
+		{[]xy{{1, 2}}, [][2]int32{{1, 2}}, "match: 1"},
+		{gpunb.Zeros[float32](4).Reshape(2, 2), [2][2]float32{}, "match: 4"},
+		{gpunb.Zeros[xy](4).Reshape(2, 2), [2][2]xy{}, "match: 4"},
+		{gpunb.Reinterpret[[3]int32](six), six, "match: 6"},
+		{six.Reshape(3, 1, 2), [][][]int{{{0, 1}}, {{2, 3}}, {{4, 5}}}, "match: 6"},
+		{six.Reshape(1, 2, 3), [][2][]int{{{0, 1, 2}, {3, 4, 5}}}, "match: 6"},
+		{gpunb.Zeros[int](0), [][]int{}, "match: 0"},
+		{gpunb.Zeros[int](0).Reshape(0, 3), [][]int{}, "match: 0"},
 
+		{[]xy{{X: 1, Y: 2}}, []yx{{X: 2, Y: 1}}, "mismatch: got holds gpunb_test.xy, but want holds gpunb_test.yx; field Y is in a different place"},
+		{[]struct{ P xy }{{}}, []struct{ Q yx }{{}}, "mismatch: got holds"},
+		{[]xy{{}}, []struct{ Y, Z int32 }{{}}, "mismatch: got holds"},
+		{six.Reshape(2, 3), [3][2]int32{}, "mismatch: got is 2 × 3 × int32, but want is 3 × 2 × int32"},
+		{[2][3]int32{{0, 1, 2}, {3, 9, 5}}, six, "mismatch: 1 of 6 elements wrong; first at index [1, 1]: got 9, want 4"},
+		{[]float32{1e6 + 1, 0.5}, []float32{1e6, 0.4}, "mismatch: 1 of 2 elements wrong; first at index 1: got 0.5, want 0.4; largest error 0.1 at index 1"},
 		{[]float64{1 + 1e-9}, []float64{1}, "mismatch: 1 of 1"},
 		{[]float32{1.0001}, []float32{1}, "mismatch: 1 of 1"},
 		{[]float64{nan, 1, inf, 1, inf}, []float64{1, nan, -inf, inf, math.MaxFloat64}, "mismatch: 5 of 5"},

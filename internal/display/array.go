@@ -19,7 +19,7 @@ type Array struct {
 	Read func(dst reflect.Value, first int)
 }
 
-// FromSlice describes a Go slice or array. Rows of one length, as in a [][]float32, make it two-dimensional.
+// FromSlice describes a Go slice or array. Rows of one length, as in a [][]float32, add a dimension, at any depth.
 func FromSlice(v reflect.Value) Array {
 	a := Array{Where: "Go " + v.Kind().String(), Elem: v.Type().Elem(), Shape: []int{v.Len()}}
 	if v.Kind() == reflect.Array {
@@ -27,31 +27,43 @@ func FromSlice(v reflect.Value) Array {
 		addressable.Set(v)
 		v = addressable.Slice(0, v.Len())
 	}
-	a.Read = func(dst reflect.Value, first int) { reflect.Copy(dst, v.Slice(first, v.Len())) }
-	if !isRectangle(v) {
-		return a
+	rows := []reflect.Value{v}
+	for len(a.Shape) < deepestNesting && holdsSlices(a.Elem) {
+		inner, width, ok := innerRows(rows)
+		if !ok {
+			break
+		}
+		rows, a.Elem, a.Shape = inner, a.Elem.Elem(), append(a.Shape, width)
 	}
-	columns := v.Index(0).Len()
-	a.Elem, a.Shape = a.Elem.Elem(), []int{v.Len(), columns}
+	columns := a.Shape[len(a.Shape)-1]
 	a.Read = func(dst reflect.Value, first int) {
 		for done := 0; done < dst.Len(); {
 			at := first + done
-			done += reflect.Copy(dst.Slice(done, dst.Len()), v.Index(at/columns).Slice(at%columns, columns))
+			done += reflect.Copy(dst.Slice(done, dst.Len()), rows[at/columns].Slice(at%columns, columns))
 		}
 	}
 	return a
 }
 
-func isRectangle(rows reflect.Value) bool {
-	if rows.Type().Elem().Kind() != reflect.Slice || rows.Len() == 0 {
-		return false
-	}
-	for r := range rows.Len() {
-		if rows.Index(r).Len() != rows.Index(0).Len() {
-			return false
+// deepestNesting ends the descent into a type that holds itself.
+const deepestNesting = 16
+
+// holdsSlices reports whether t is a slice, or fixed arrays of them.
+func holdsSlices(t reflect.Type) bool {
+	return t.Kind() == reflect.Slice || t.Kind() == reflect.Array && holdsSlices(t.Elem())
+}
+
+// innerRows lists the rows within rows, if they have one length.
+func innerRows(rows []reflect.Value) (inner []reflect.Value, width int, ok bool) {
+	for _, row := range rows {
+		for i := range row.Len() {
+			if inner != nil && row.Index(i).Len() != width {
+				return nil, 0, false
+			}
+			inner, width = append(inner, row.Index(i)), row.Index(i).Len()
 		}
 	}
-	return true
+	return inner, width, true
 }
 
 // Len returns the number of elements.
