@@ -26,7 +26,8 @@ type Displayer interface {
 // that Show needs leave the device. A string is a caption, a [Displayer] draws itself, and anything else is
 // written as package fmt writes it. Name a value with [Label].
 //
-// Show panics with an [*Error], and displays nothing, if a value is nil or an array has been freed.
+// Show panics with an [*Error], and displays nothing, if a value is nil, a freed array, or a gonum
+// plot that plotting.Wrap has not wrapped.
 func Show(values ...any) {
 	if len(values) > 0 {
 		page := renderValues("Show", values...)
@@ -96,10 +97,19 @@ func renderValues(op string, values ...any) display.Block {
 		if v := reflect.ValueOf(value); v.Kind() == reflect.Pointer && v.IsNil() {
 			refuse(op, "%s is a nil %T, so there is nothing to show", called, value)
 		}
+		if isBarePlot(value) {
+			refuse(op, "%s is a gonum plot; show plotting.Wrap(p), where p is the *plot.Plot", called)
+		}
 		blocks = append(blocks, renderSingle(name, value))
 	}
 	endStrips()
 	return display.Stack(blocks...)
+}
+
+// isBarePlot knows gonum's Plot by name, since importing it would slow the link of every cell.
+func isBarePlot(value any) bool {
+	t := reflect.Indirect(reflect.ValueOf(value)).Type()
+	return t.PkgPath() == "gonum.org/v1/plot" && t.Name() == "Plot"
 }
 
 // displayedAsArray describes value if it is an Array, or a Go slice or array with no way of its own to be shown.

@@ -22,6 +22,9 @@ func (m *Module) String() string {
 	for _, k := range m.Kernels() {
 		names = append(names, k.Name())
 	}
+	for _, name := range m.overloadedNames() {
+		names = append(names, name+" (overloaded)")
+	}
 	if names == nil {
 		return "module with no kernels"
 	}
@@ -34,12 +37,28 @@ func (m *Module) Display() (html, text string) {
 	for _, k := range m.Kernels() {
 		blocks = append(blocks, k.card(display.Block{}))
 	}
+	for _, name := range m.overloadedNames() {
+		blocks = append(blocks, display.Card(display.Notice, name, "overloaded",
+			display.Note("Several kernels have this name. None can be launched until each has a name of its own.")))
+	}
 	if blocks == nil {
 		blocks = append(blocks, display.Caption(m.String()),
 			display.Note(`A template becomes a kernel when it is named with its arguments, as in Kernel("sum<float>").`))
 	}
 	page := display.Stack(blocks...)
 	return page.HTML + foldedPTX(m.PTX()).HTML, page.Text
+}
+
+// overloadedNames lists the names that [Module.Kernels] leaves out.
+func (m *Module) overloadedNames() []string {
+	var names []string
+	uses := map[string]int{}
+	for _, k := range m.program.Kernels {
+		if uses[k.Name]++; uses[k.Name] == 2 {
+			names = append(names, k.Name)
+		}
+	}
+	return names
 }
 
 func (k *Kernel) card(ptx display.Block) display.Block {

@@ -41,6 +41,8 @@ func TestShowOtherValues(t *testing.T) {
 	wantPhrases(t, gpunb.Label("why", errors.New("disk full")), "why", "Error", "disk full")
 	wantPhrases(t, gpunb.Label("pair", struct{ A, B int }{1, 2}), "{A:1 B:2}")
 	wantPhrases(t, gpunb.Label("none", []int(nil)), "empty")
+	wantPhrases(t, gpunb.Label("cube", [][][]int{{{1, 2}}, {{3, 4}}}), "2 × 1 × 2 × int", "[1, :, :]")
+	wantPhrases(t, gpunb.Label("no rows", [][]int{}), "empty")
 	wantPhrases(t, gpunb.Label("price", "$1 to $2"), "$1 to $2")
 }
 
@@ -105,4 +107,9 @@ func TestShowKernelAndModule(t *testing.T) {
 		}
 	}
 	wantPhrases(t, gpunb.MustCompile(`template <class T> __global__ void fill(T *x) { *x = 1; }`), "no kernels")
+	overloads := gpunb.MustCompile(`__global__ void fill(int *x) {} __global__ void fill(float *x) {}`)
+	wantPhrases(t, overloads, "fill", "overloaded", "a name of its own")
+	if _, text := overloads.Display(); strings.Contains(text, "template") || overloads.String() != "module with fill (overloaded)" {
+		t.Errorf("%v is shown as:\n%s", overloads, text)
+	}
 }

@@ -26,7 +26,7 @@ const (
 	largestSVG = 512 << 10
 )
 
-// Chart is a plot that gpunb.Show can display.
+// Chart is a plot that gpunb.Show can display. [Wrap] and [Times] make one.
 type Chart struct {
 	plot *plot.Plot
 	// legendHeight is the room that the legend takes under the plot.
@@ -45,10 +45,20 @@ func Wrap(p *plot.Plot) *Chart {
 }
 
 // Plot returns the chart's own plot, to change it before it is shown or to save it.
-func (c *Chart) Plot() *plot.Plot { return c.plot }
+func (c *Chart) Plot() *plot.Plot { return c.valid("Plot").plot }
+
+func (c *Chart) valid(op string) *Chart {
+	if c == nil || c.plot == nil {
+		panic(fault.In(op, fault.New(fault.ErrArgument, "the chart has no plot; make a chart with plotting.Wrap or plotting.Times")))
+	}
+	return c
+}
 
 // String returns the chart's title and, for a benchmark, its points and notes.
 func (c *Chart) String() string {
+	if c == nil || c.plot == nil {
+		return "Chart: no plot"
+	}
 	lines := append([]string{c.description()}, c.series...)
 	return strings.Join(append(lines, c.notes...), "\n")
 }
@@ -56,7 +66,7 @@ func (c *Chart) String() string {
 // Display draws the chart on its own background, white by default, so that it reads in any theme.
 // If gonum/plot cannot draw it, as with a zero on a logarithmic axis, the reason is shown in its place.
 func (c *Chart) Display() (html, text string) {
-	mimeType, data, err := c.render()
+	mimeType, data, err := c.valid("Display").render()
 	if err != nil {
 		failure := display.Card(display.Bad, "The chart cannot be drawn", c.plot.Title.Text, display.Code(err.Error()))
 		return failure.HTML, failure.Text

@@ -153,3 +153,12 @@ func TestThePlotSavesInEachFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsNotAChartIsRefused(t *testing.T) {
+	for _, value := range []any{&Chart{}, plot.New(), *plot.New(), gpunb.Label("p", plot.New())} {
+		err := gpunb.Try(func() { gpunb.Show(value) })
+		if !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), "plotting.Wrap") {
+			t.Errorf("Show of a %T: %v", value, err)
+		}
+	}
+}
