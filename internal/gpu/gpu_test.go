@@ -57,6 +57,10 @@ func (p *paperCard) Alloc(size int) (driver.Memory, error) {
 func (p *paperCard) Free(driver.Memory) error { return nil }
 
 func (p *paperCard) Load(cubin []byte) (driver.Module, error) {
+	// NVRTC 12 puts its own version where package elf expects ELF's.
+	const versionOffset = 20
+	cubin = bytes.Clone(cubin)
+	cubin[versionOffset] = byte(elf.EV_CURRENT)
 	file, err := elf.NewFile(bytes.NewReader(cubin))
 	if err != nil {
 		return 0, err
