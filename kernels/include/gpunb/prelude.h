@@ -45,6 +45,9 @@ using ulong = unsigned long;
 #define INT64_C(n) n##L
 #define UINT64_C(n) n##UL
 
+// <cuda.h> and <cuda_runtime.h>. NVRTC defines CUDART_VERSION.
+#define CUDA_VERSION CUDART_VERSION
+
 // <inttypes.h>
 #define PRId32 "d"
 #define PRIu32 "u"
@@ -104,6 +107,20 @@ using ulong = unsigned long;
 #define M_2_SQRTPI 1.1283791670955126
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
+
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 2
+// In these two releases, NVRTC's own versions call functions that it lacks.
+__device__ inline float pow(float base, int exponent) { return powf(base, static_cast<float>(exponent)); }
+__device__ inline double pow(double base, int exponent) { return pow(base, static_cast<double>(exponent)); }
+#endif
+
+// As with nvcc, pow takes any two numbers, and works in double unless NVRTC has an overload for just their types.
+// The unnamed parameters rule out pointers, and classes such as half.
+template <class Base, class Exponent, class = decltype(Base() * Exponent()),
+          class = char[__is_class(Base) || __is_class(Exponent) ? -1 : 1]>
+__device__ __forceinline__ double pow(Base base, Exponent exponent) {
+  return pow(static_cast<double>(base), static_cast<double>(exponent));
+}
 
 // A kernel that overflows the device's printf buffer loses lines without a word, and may hang. So calls are counted,
 // and those past the limit (compiler.PrintfLimit) get a null format, which prints nothing. Templates keep the counter
