@@ -1,13 +1,14 @@
 package compiler
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/gpunb/gpunb/internal/diskcache"
 	"github.com/gpunb/gpunb/internal/nvrtc"
 )
 
-// The parts of a cache entry. The symbols follow them.
+// The parts of a cache entry. The symbols follow them. The entry of a rejection has one part, its log.
 const (
 	cubinPart = iota
 	ptxPart
@@ -23,7 +24,9 @@ func compileCached(library *nvrtc.Library, in nvrtc.Input) (*nvrtc.Output, error
 		return library.Compile(in) // `gpunb doctor` says why there is no cache
 	}
 	key := cacheKey(library, in)
-	if parts, ok := cache.Get(key); ok && len(parts) == fixedParts+len(in.Names) {
+	if parts, ok := cache.Get(key); ok && len(parts) == 1 {
+		return nil, &nvrtc.Rejection{Log: string(parts[0])}
+	} else if ok && len(parts) == fixedParts+len(in.Names) {
 		out := &nvrtc.Output{Cubin: parts[cubinPart], PTX: string(parts[ptxPart]), Log: string(parts[logPart])}
 		for _, symbol := range parts[fixedParts:] {
 			out.Symbols = append(out.Symbols, string(symbol))
@@ -42,13 +45,39 @@ func compileCached(library *nvrtc.Library, in nvrtc.Input) (*nvrtc.Output, error
 	return out, nil
 }
 
-func isCached(library *nvrtc.Library, in nvrtc.Input) bool {
+type rejectedInput struct {
+	input nvrtc.Input
+	log   string
+}
+
+// compile runs NVRTC, through the cache if the job allows that.
+func (j *job) compile(in nvrtc.Input) (*nvrtc.Output, error) {
+	if !j.cacheable {
+		return j.library.Compile(in)
+	}
+	out, err := compileCached(j.library, in)
+	if rejection, ok := errors.AsType[*nvrtc.Rejection](err); ok {
+		j.rejected = append(j.rejected, rejectedInput{in, rejection.Log})
+	}
+	return out, err
+}
+
+// cacheRejections keeps the passes that failed on the way to a program, so that a later cell need not
+// load NVRTC to see them fail again. A compilation that fails for good leaves nothing.
+func (j *job) cacheRejections() {
+	if len(j.rejected) == 0 {
+		return
+	}
 	cache, err := diskcache.Open()
 	if err != nil {
-		return false
+		return
 	}
-	_, ok := cache.Get(cacheKey(library, in))
-	return ok
+	for _, r := range j.rejected {
+		key := cacheKey(j.library, r.input)
+		if _, ok := cache.Get(key); !ok {
+			_ = cache.Put(key, [][]byte{[]byte(r.log)})
+		}
+	}
 }
 
 func cacheKey(library *nvrtc.Library, in nvrtc.Input) diskcache.Key {

@@ -29,18 +29,18 @@ func Compile(r Request) (*Program, error) {
 	}
 	probes, out, err := j.firstPass()
 	if err != nil {
-		return nil, j.explain(err)
+		if probes, out, err = j.withoutWrongGuesses(err); err != nil {
+			return nil, j.explain(err)
+		}
 	}
 	if len(out.Cubin) == 0 {
 		return nil, fault.New(fault.ErrCompile,
 			"the flags %q give no machine code: remove them, or name a real architecture such as sm_%d", r.Flags, r.Target.SM())
 	}
-	if more := j.missedProbes(probes, out); len(more) > 0 {
-		probes = append(probes, more...)
-		if out, err = j.run(probes); err != nil {
-			return nil, j.explain(err)
-		}
+	if probes, out, err = j.secondPass(probes, out); err != nil {
+		return nil, j.explain(err)
 	}
+	j.cacheRejections()
 	return j.program(probes, out)
 }
 
@@ -51,6 +51,9 @@ type job struct {
 	instances []string
 	input     nvrtc.Input
 	cacheable bool
+
+	rejected    []rejectedInput
+	undescribed []string // variables whose probes failed
 }
 
 func newJob(r Request) (*job, error) {
@@ -102,48 +105,25 @@ func newJob(r Request) (*job, error) {
 		}
 	}
 	j.input = nvrtc.Input{
-		Source:  nvrtc.File{Name: defaultName, Text: withPrelude(source)},
+		Source:  nvrtc.File{Name: defaultName},
 		Headers: headers,
 		Options: flags.options(r.Target),
 	}
 	return j, nil
 }
 
-func withPrelude(source *cusource.Source) string {
+func prelude(source *cusource.Source) string {
 	text := fmt.Sprintf("#include %q\n#include %q\n", preludeFile, probeFile)
 	for _, name := range source.Redeclared {
 		// Source written for bare NVRTC has its own uint64_t, which need not be the same type as ours.
 		text += fmt.Sprintf("#define %s users_%[1]s\n", name)
 	}
-	return text + source.Text
-}
-
-// firstPass compiles with probes for all that the scanner saw, which is usually the only pass. A probe
-// can fail where the source is right, as when a kernel shares its name with a math function. The
-// source is then compiled without them, which also gives errors that are all the user's own.
-func (j *job) firstPass() ([]probe, *nvrtc.Output, error) {
-	scanned, plain := j.scannedProbes(), j.instanceProbes()
-	// Failures are not cached, but the plain pass is, and shows that the probes failed before.
-	if len(scanned) > len(plain) && !isCached(j.library, j.inputWith(plain)) {
-		out, err := j.run(scanned)
-		if _, rejected := errors.AsType[*nvrtc.Rejection](err); !rejected {
-			return scanned, out, err
-		}
-	}
-	out, err := j.run(plain)
-	return plain, out, err
-}
-
-// run compiles the source once, and asks NVRTC the probes' questions.
-func (j *job) run(probes []probe) (*nvrtc.Output, error) {
-	if !j.cacheable {
-		return j.library.Compile(j.inputWith(probes))
-	}
-	return compileCached(j.library, j.inputWith(probes))
+	return text
 }
 
 func (j *job) inputWith(probes []probe) nvrtc.Input {
 	in := j.input
+	in.Source.Text = prelude(j.source) + j.source.Text
 	for _, p := range probes {
 		in.Names = append(in.Names, p.names()...)
 		if p.searchesNamespaces {

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (j *job) program(probes []probe, out *nvrtc.Output) (*Program, error) {
 				j.library.Version, a.name, err)
 		}
 		if a.kind == variableProbe {
+			a.symbol = cmp.Or(module.managedSymbol(a.name), a.symbol) // an anonymous namespace's tag may have changed
 			program.Variables = append(program.Variables, Variable{
 				Name: a.name, Symbol: a.symbol, Type: types[0], Size: size, Constant: module.isConstant[a.symbol],
 			})

@@ -69,6 +69,9 @@ func (j *job) parseLog(log string) (all []diagnostic) {
 		case current != nil && strings.HasSuffix(line, "): here"): // NVRTC 12.0's place of an instantiation
 			place, _ := parseHeading(line)
 			current.details = append(current.details, fmt.Sprintf("instantiated at line %d of %s", place.line, place.file))
+		case current != nil && line[0] != ' ' && strings.Contains(line, "): here "): // it breaks a message at a place too
+			_, rest, _ := strings.Cut(line, "): here")
+			current.message += rest
 		case line[0] != ' ':
 			current = nil
 			if d, ok := parseHeading(line); ok {

@@ -24,7 +24,7 @@ func (j *job) explain(err error) error {
 	if !ok {
 		return err
 	}
-	all := slices.DeleteFunc(j.parseLog(rejection.Log), func(d diagnostic) bool { return !d.isError })
+	all := j.errorsIn(err)
 	if j.source.Unclosed != nil {
 		// What follows an unclosed brace only confuses the compiler.
 		all = []diagnostic{scannerDiagnostic(j.source.Unclosed)}
@@ -47,6 +47,15 @@ func (j *job) explain(err error) error {
 	return fault.New(fault.ErrCompile, "%s", strings.Join(lines, "\n"))
 }
 
+// errorsIn returns the errors in NVRTC's log, if err is a rejection.
+func (j *job) errorsIn(err error) []diagnostic {
+	rejection, ok := errors.AsType[*nvrtc.Rejection](err)
+	if !ok {
+		return nil
+	}
+	return slices.DeleteFunc(j.parseLog(rejection.Log), func(d diagnostic) bool { return !d.isError })
+}
+
 // withoutCascade leaves only the cause when a function's first parameter has an unknown type. The
 // compiler takes that function for a variable, and complains of its __global__ first.
 func withoutCascade(all []diagnostic) []diagnostic {
@@ -66,7 +75,8 @@ func (j *job) explainInstance(d diagnostic) string {
 	if len(j.instances) == 0 {
 		return "the kernels' parameter types cannot be read: " + d.message
 	}
-	message := fmt.Sprintf("cannot make the kernel %s: %s", strings.Join(j.instances, " or "), d.message)
+	newest := j.instances[len(j.instances)-1] // the others have been made before
+	message := fmt.Sprintf("cannot make the kernel %s: %s", newest, d.message)
 	if len(templates) == 0 {
 		return message + "; the source has no kernel templates"
 	}
@@ -76,9 +86,8 @@ func (j *job) explainInstance(d diagnostic) string {
 // advice returns the remedy, if the error comes from leaving host code out.
 func (j *job) advice(d diagnostic) string {
 	name := d.quotedName()
-	if strings.Contains(d.message, "deleted function") {
-		class, _, _ := strings.Cut(strings.TrimPrefix(d.message, `the default constructor of "`), `"`)
-		name = class + "::" + class
+	if strings.Contains(d.message, "deleted function") || strings.HasPrefix(d.message, "Unresolved extern function") {
+		name = quotedMethod(d.message)
 	} else if !strings.Contains(d.message, "undefined") && !strings.Contains(d.message, "no member") {
 		return ""
 	}
@@ -90,6 +99,20 @@ func (j *job) advice(d diagnostic) string {
 	return ""
 }
 
+// quotedMethod returns the method that a message is about, as in: function "A<T>::operator=(const A<T> &)".
+func quotedMethod(message string) string {
+	_, name, _ := strings.Cut(strings.ReplaceAll(message, "'", `"`), `"`)
+	name, _, _ = strings.Cut(name, `"`)
+	name, _, _ = strings.Cut(name, "(")
+	if open, end := strings.IndexByte(name, '<'), strings.LastIndexByte(name, '>'); 0 < open && open < end {
+		name = name[:open] + name[end+1:]
+	}
+	if strings.HasPrefix(message, "the default constructor of") {
+		return name + "::" + name[strings.LastIndexByte(name, ':')+1:]
+	}
+	return name
+}
+
 // notices returns what the user should know of a compilation that worked.
 func (j *job) notices(log string) (notices []string) {
 	if names := j.source.HostCode; len(names) > 0 {
@@ -97,6 +120,9 @@ func (j *job) notices(log string) (notices []string) {
 	}
 	if missing := j.source.MissingHeaders; len(missing) > 0 {
 		notices = append(notices, missingHeadersNotice(missing))
+	}
+	if len(j.undescribed) > 0 {
+		notices = append(notices, "variables whose types have no usable name cannot be set or read: "+listNames(j.undescribed))
 	}
 	return append(notices, listDiagnostics(slices.DeleteFunc(j.parseLog(log), isOurDoing), "warnings")...)
 }

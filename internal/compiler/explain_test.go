@@ -35,6 +35,42 @@ kernel.cu:6: identifier "j"`,
 			Request: Request{Source: "struct Sum { int x; Sum() : x(0) {} };\n__global__ void k(int *a) { Sum s; *a = s.x; }"},
 			start:   "kernel.cu:2: ", later: "Sum::Sum is host code",
 		},
+		"host copy constructor": {
+			Request: Request{Source: "struct A { int x; A(const A &a) : x(1) {} };\n__global__ void k(A *a) { A b = *a; a->x = b.x; }"},
+			start:   "kernel.cu:2: ", later: "A::A is host code",
+		},
+		"host assignment": {
+			Request: Request{Source: "template <class T> struct A { T x; void operator=(A<T> const &) {} };\n__global__ void k(A<int> *a) { a[0] = a[1]; }"},
+			start:   "kernel.cu:2: ", later: "A::operator= is host code",
+		},
+		"host assignment of a number": {
+			Request: Request{Source: "struct A { __device__ A(int); void operator=(int) {} };\n__global__ void k(A *a) { *a = 1; }"},
+			start:   "kernel.cu:2: ", later: "A::operator= is host code",
+		},
+		"host destructor": {
+			Request: Request{Source: "struct A { int *p; ~A() { *p = 1; } };\n__global__ void k(int *p) { A a{p}; }"},
+			start:   "Unresolved extern function 'A::~A()'", later: "A::~A is host code",
+		},
+		"host constant that is used": {
+			Request: Request{Source: "const int seed = time(0);\n__global__ void k(int *a) { *a = seed; }"},
+			start:   `kernel.cu:1: identifier "time" is undefined`,
+		},
+		"host constant that hides another": {
+			Request: Request{Source: "const int n = 1;\nnamespace a { const int n = time(0);\n__global__ void k(int *a) { *a = n; } }"},
+			start:   `kernel.cu:2: identifier "time" is undefined`,
+		},
+		"broken specialization": {
+			Request: Request{Source: "template <class T> struct A { T x; };\ntemplate <> struct A<int> { oops x; };\n__global__ void k(A<int> a) {}"},
+			start:   `kernel.cu:2: identifier "oops" is undefined`,
+		},
+		"typo beside a shared name": {
+			Request: Request{Source: "const int seed = time(0);\n__global__ void k(int *a, int seed) { *a = sed; }"},
+			start:   `kernel.cu:2: identifier "sed" is undefined`,
+		},
+		"bad instance after a good one": {
+			Request: Request{Source: template, Instances: []string{"tile<3>", "tile<3, float>"}},
+			start:   "cannot make the kernel tile<3, float>: ",
+		},
 		"unmarked kernel": {
 			Request: Request{Source: "\n_global_ void k(int *a) { a[threadIdx.x] = 0; }"},
 			start:   "kernel.cu:2: k uses threadIdx but is host code",

@@ -30,7 +30,11 @@ type probe struct {
 func (p probe) names() []string {
 	switch {
 	case p.kind == variableProbe:
-		return []string{"&gpunb_probe<gpunb_variable<decltype(" + p.name + ")>>", "&" + p.name}
+		names := []string{"&gpunb_probe<gpunb_variable<decltype(&" + p.name + ")>>"}
+		if p.symbol == "" {
+			names = append(names, "&"+p.name)
+		}
+		return names
 	case p.symbol != "":
 		return []string{"&gpunb_probe<gpunb_kernel<" + p.functionType + ">>"}
 	}
@@ -92,7 +96,8 @@ func (j *job) missedProbes(probes []probe, out *nvrtc.Output) (missed []probe) {
 		}
 		for symbol := range module.isConstant {
 			if strings.HasSuffix("::"+readable(symbol), "::"+name) {
-				missed = append(missed, probe{kind: variableProbe, name: name})
+				// NVRTC does not give the symbol of a __managed__ variable, whose address is no constant.
+				missed = append(missed, probe{kind: variableProbe, name: name, symbol: module.managedSymbol(name)})
 				break
 			}
 		}

@@ -10,6 +10,7 @@ import (
 type ptxModule struct {
 	entries    []ptxEntry
 	isConstant map[string]bool // has every variable's symbol
+	managed    []string
 }
 
 type ptxEntry struct {
@@ -26,6 +27,9 @@ func parsePTX(ptx string) *ptxModule {
 		offset += len(line)
 		if symbol := declaredVariable(line); symbol != "" {
 			m.isConstant[symbol] = strings.Contains(line, ".const ")
+			if strings.Contains(line, "(.managed)") {
+				m.managed = append(m.managed, symbol)
+			}
 		} else if _, rest, ok := strings.Cut(line, ".entry "); ok && line[0] == '.' {
 			if entry, defined := parseEntry(ptx[start:]); defined {
 				entry.symbol, _, _ = strings.Cut(strings.TrimSpace(rest), "(")
@@ -85,6 +89,20 @@ func (m *ptxModule) entry(symbol string) (ptxEntry, bool) {
 		return ptxEntry{}, false
 	}
 	return m.entries[i], true
+}
+
+// managedSymbol returns the symbol of the named variable if it is __managed__, or else "".
+func (m *ptxModule) managedSymbol(name string) string {
+	for _, symbol := range m.managed {
+		text := readable(symbol)
+		if strings.HasPrefix(text, "_INTERNAL_") { // the namespace that NVRTC puts a static variable in
+			_, text, _ = strings.Cut(text, "::")
+		}
+		if text == name {
+			return symbol
+		}
+	}
+	return ""
 }
 
 func (m *ptxModule) printfCounter() string {

@@ -8,6 +8,7 @@ import (
 // An eraser blanks tokens, and leaves the directives among them in force.
 type eraser struct {
 	*preprocessor
+	text       []byte      // a copy, since a source may be divided more than once
 	erased     map[int]int // how many tokens were erased of those that start at an offset
 	insertions map[int]string
 }

@@ -14,14 +14,19 @@ type choice struct {
 
 	kept    map[*declaration]bool
 	waiting map[string][]*declaration // by the names whose use would keep them
+
+	guessed []*declaration // kept only because their names occur
+	doubted []*declaration // guesses that are not to be made again
+	refused []*declaration // those of the doubted whose names occur
 }
 
-func chooseDeviceCode(u *unit, p *preprocessor) *choice {
+func chooseDeviceCode(u *unit, p *preprocessor, doubted []*declaration) *choice {
 	c := &choice{
 		unit:          u,
 		defaultDevice: p.options.DefaultDevice,
 		kept:          map[*declaration]bool{},
 		waiting:       map[string][]*declaration{},
+		doubted:       doubted,
 	}
 	var roots []*declaration
 	for _, d := range u.declarations {
@@ -30,6 +35,7 @@ func chooseDeviceCode(u *unit, p *preprocessor) *choice {
 			if c.knowsNamespace(d.name(), p) {
 				roots = append(roots, d)
 			}
+		case redeclaresPrintf(d):
 		case d.kind == unrecognized, d.isDeviceCode(), contains(d.tokens, "__global__"), isStatement(d),
 			d.has("operator") && c.mayServeDevice(d):
 			roots = append(roots, d)
@@ -49,6 +55,11 @@ func chooseDeviceCode(u *unit, p *preprocessor) *choice {
 }
 
 func lastPart(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
+
+// redeclaresPrintf recognizes a prototype, written for bare NVRTC, that the prelude's macro would garble.
+func redeclaresPrintf(d *declaration) bool {
+	return d.kind == function && d.name() == "printf" && d.body == nil
+}
 
 // isStatement recognizes what a stray } has pushed out of a kernel, which must not pass for host code.
 func isStatement(d *declaration) bool {
@@ -122,39 +133,9 @@ func (c *choice) use(tokens []token) {
 		waiting := c.waiting[t.text]
 		delete(c.waiting, t.text)
 		for _, d := range waiting {
-			c.keep(d)
+			c.guess(d)
 		}
 	}
-}
-
-func (c *choice) isHostMember(d *declaration) bool {
-	if d.isDeviceCode() || c.mayServeDevice(d) {
-		return false
-	}
-	return d.kind == function && !isDefaultedOrDeleted(d) || d.kind == variable && d.has("static")
-}
-
-func isDefaultedOrDeleted(d *declaration) bool {
-	return d.body == nil && at(d.tokens, len(d.tokens)-2).is("default", "delete")
-}
-
-// hostMemberEnding returns what follows the parameters of a host method that cannot simply vanish, or "".
-func hostMemberEnding(d *declaration) string {
-	if d.kind != function {
-		return ""
-	}
-	if d.has("virtual") { // its class's layout depends on it
-		if rest := d.tokens[d.afterParams:]; contains(rest[:len(rest)-len(d.body)], "const") {
-			return " const;"
-		}
-		return ";"
-	}
-	// Without its constructor, a kernel's object would silently start uninitialized.
-	isEmpty := len(d.body) == 2 && len(d.tokens) == d.afterParams+2
-	if d.name()+"::" == d.scope && len(paramNames(d.params)) == 0 && !isEmpty {
-		return " = delete;"
-	}
-	return ""
 }
 
 // findUnmarkedKernel reports a function that was surely meant for the device, and would be left out.
@@ -181,7 +162,7 @@ func (c *choice) hostNames() (names []string) {
 			}
 		}
 		hostNames := declaredNames(d.instances, false)
-		if !c.kept[d] && !c.mayServeDevice(d) {
+		if !c.kept[d] && !c.mayServeDevice(d) && !redeclaresPrintf(d) {
 			hostNames = d.names
 		}
 		for _, name := range hostNames {
@@ -191,9 +172,9 @@ func (c *choice) hostNames() (names []string) {
 	return names
 }
 
-// apply returns the preprocessor's text with the host code blanked.
-func (c *choice) apply(p *preprocessor) string {
-	e := &eraser{preprocessor: p, erased: map[int]int{}, insertions: map[int]string{}}
+// edits returns an eraser that has blanked the host code in a copy of the preprocessor's text.
+func (c *choice) edits(p *preprocessor) *eraser {
+	e := &eraser{preprocessor: p, text: slices.Clone(p.text), erased: map[int]int{}, insertions: map[int]string{}}
 	for _, d := range c.unit.declarations {
 		if !c.kept[d] {
 			e.erase(d.tokens)
@@ -202,7 +183,8 @@ func (c *choice) apply(p *preprocessor) string {
 		e.erase(d.instances)
 		c.eraseHostMembers(d, e)
 	}
-	return e.result()
+	c.reserveRefusedNames(e)
+	return e
 }
 
 func (c *choice) eraseHostMembers(d *declaration, e *eraser) {

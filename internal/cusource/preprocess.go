@@ -11,7 +11,8 @@ import (
 // will parse. The text keeps its macros and conditionals, so a mistake here cannot change a kernel's meaning.
 type preprocessor struct {
 	expander
-	options Options
+	options      Options
+	preludeTypes []string
 
 	text    []byte
 	origins []origin

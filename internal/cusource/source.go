@@ -42,7 +42,8 @@ type Source struct {
 	// Unclosed points at a brace that is never closed. It explains a failure better than the compiler can.
 	Unclosed *Error
 
-	files map[string]string
+	preprocessor *preprocessor
+	choice       *choice
 }
 
 // Kernel is the definition of a __global__ function.
@@ -67,30 +68,35 @@ func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line,
 // badly or that leaving host code out would hide.
 func Prepare(text string, options Options) (*Source, error) {
 	p := newPreprocessor(options)
-	preludeTypes := globalNames(parse(p.prelude(options.Prelude)))
+	p.preludeTypes = globalNames(parse(p.prelude(options.Prelude)))
 	if err := p.file(options.Name, options.Dir, text); err != nil {
 		return nil, err
 	}
-	unit := parse(p.tokens)
-	s := &Source{MissingHeaders: p.missing, Namespaces: unit.namespaces, files: p.files}
-	if unit.unclosed != nil {
-		s.Unclosed = p.errorAt(unit.unclosed.start, "this { is never closed")
-	}
-
-	choice := chooseDeviceCode(unit, p)
-	if err := choice.findUnmarkedKernel(p); err != nil {
+	s := divide(parse(p.tokens), p, nil)
+	if err := s.choice.findUnmarkedKernel(p); err != nil {
 		return nil, err
-	}
-	s.Text, s.HostCode = choice.apply(p), choice.hostNames()
-	for _, d := range unit.declarations {
-		if choice.kept[d] {
-			s.list(d, preludeTypes)
-		}
 	}
 	return s, nil
 }
 
-func (s *Source) list(d *declaration, preludeTypes []string) {
+func divide(u *unit, p *preprocessor, doubted []*declaration) *Source {
+	c := chooseDeviceCode(u, p, doubted)
+	s := &Source{
+		Text: c.edits(p).result(), HostCode: c.hostNames(), MissingHeaders: p.missing, Namespaces: u.namespaces,
+		preprocessor: p, choice: c,
+	}
+	if u.unclosed != nil {
+		s.Unclosed = p.errorAt(u.unclosed.start, "this { is never closed")
+	}
+	for _, d := range u.declarations {
+		if c.kept[d] {
+			s.list(d)
+		}
+	}
+	return s
+}
+
+func (s *Source) list(d *declaration) {
 	switch {
 	case d.kind == function && d.has("__global__"):
 		if d.body != nil {
@@ -102,7 +108,7 @@ func (s *Source) list(d *declaration, preludeTypes []string) {
 		}
 	case d.scope == "":
 		for _, name := range d.names {
-			if slices.Contains(preludeTypes, name) {
+			if slices.Contains(s.preprocessor.preludeTypes, name) {
 				s.Redeclared = appendNew(s.Redeclared, name)
 			}
 		}
@@ -120,7 +126,7 @@ func globalNames(u *unit) (names []string) {
 
 // Line returns a line, as the user wrote it, of the source or of a header that it inlined.
 func (s *Source) Line(file string, number int) (line string, ok bool) {
-	for line := range strings.Lines(s.files[file]) {
+	for line := range strings.Lines(s.preprocessor.files[file]) {
 		if number--; number == 0 {
 			return strings.TrimSuffix(line, "\n"), true
 		}
@@ -130,7 +136,7 @@ func (s *Source) Line(file string, number int) (line string, ok bool) {
 
 // Owns reports whether file is the source or a header that it inlined.
 func (s *Source) Owns(file string) bool {
-	_, ok := s.files[file]
+	_, ok := s.preprocessor.files[file]
 	return ok
 }
 

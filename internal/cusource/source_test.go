@@ -35,7 +35,7 @@ var divided = map[string]string{
 	"types":          `struct A {}; typedef A B; «struct C { FILE *f; }; enum D { d };» enum { e }; __device__ B x[e];`,
 	"instance":       `struct A { int x; } «a, *b»; __device__ A c;`,
 	"aggregate":      `struct A { int x; }; «struct A a = {1}; struct A b{2};» __device__ A c;`,
-	"members":        `struct A { «A(int x) : x{x}, y(0) {} ~A(); static int n;» A() = default; int x, y; }; __device__ A a;`,
+	"members":        `struct A { «A(int x) : x{x}, y(0) {} ~A() {} static int n;» A() = default; int x, y; }; __device__ A a;`,
 	"nested":         `struct A { struct B { «void f() {}» int x; } b; }; __device__ A a;`,
 	"operators":      `«bool operator<(A a, A b) { return 1; } A &A::operator=(A) {}» __device__ A operator+(A, A);`,
 	"template":       `«template <class T, int N = (1 > 0)> T f(std::vector<std::pair<T, T>> v) { return v[0]; }»`,

@@ -97,5 +97,6 @@ __device__ char gpunb_probe;
 template <class Function>
 using gpunb_kernel = typename gpunb_types::Pointee<decltype(gpunb_types::parameters(Function()))>::type;
 
-template <class T>
+// It takes the variable's address, since decltype refuses the bare name of a __managed__ one.
+template <class Address, class T = typename gpunb_types::Pointee<Address>::type>
 using gpunb_variable = gpunb_types::List<typename gpunb_types::Element<T>::type, gpunb_types::Size<sizeof(T)>>;
