@@ -72,3 +72,30 @@ func TestSixteenBitFloats(t *testing.T) {
 	wantBits(t, "values", out, []float32{1.25, -0.375, -6, 1, 2.75, 7.75, 2048, float32(math.Inf(1)), 256, 260, 1.5})
 	wantBits(t, "a third and sixteen", bits, []uint16{0x3555, 0x4c00})
 }
+
+func TestHabitsFromNVCC(t *testing.T) {
+	needGPU(t)
+	m := gpunb.MustCompile(`
+		#include <math.h>
+		__managed__ int hits;
+		static __managed__ float scale = 2;
+		struct Box {
+			float side;
+			Box(const Box &other) : side(other.side) {}
+			~Box() { puts("gone"); }
+		};
+		__global__ void powers(double *out, Box box, int n) {
+			out[0] = pow(2, n);
+			out[1] = pow(box.side, 0.5);
+			out[2] = scale * pow(box.side, n);
+			hits++;
+		}`)
+	m.Set("hits", 41)
+	out := make([]float64, 3)
+	m.Kernel("powers").Launch(one, out, struct{ Side float32 }{4}, 3)
+	var hits int32
+	m.Get("hits", &hits)
+	if err := gpunb.Compare(append(out, float64(hits)), []float32{8, 2, 128, 42}).Err(); err != nil {
+		t.Error(err)
+	}
+}
