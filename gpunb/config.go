@@ -52,7 +52,7 @@ func (d Dim) axes() [3]int {
 	return axes
 }
 
-func checkAxes(op, what string, sizes, limits [3]int) {
+func checkAxes(op, what string, sizes, limits *[3]int) {
 	for axis, size := range sizes {
 		if size < 1 || size > limits[axis] {
 			refuse(op, "%s.%c is %d; it must be from 1 to %d (Threads makes a shape for n elements)", what, "XYZ"[axis], size, limits[axis])
@@ -63,10 +63,11 @@ func checkAxes(op, what string, sizes, limits [3]int) {
 // blockShape checks all of cfg but its grid, against a device and a kernel's needs.
 func (cfg *Config) blockShape(op string, limits *driver.Properties, needs *Resources) device.Shape {
 	block := cfg.Block.axes()
-	checkAxes(op, "Block", block, limits.MaxBlock)
+	checkAxes(op, "Block", &block, &limits.MaxBlock)
 	switch threads := block[0] * block[1] * block[2]; {
 	case threads > limits.MaxThreadsPerBlock:
-		refuse(op, "a block of %d × %d × %d has %d threads, and the limit is %d", block[0], block[1], block[2], threads, limits.MaxThreadsPerBlock)
+		refuse(op, "a block of %d × %d × %d has %d threads, and the limit is %d",
+			block[0], block[1], block[2], threads, limits.MaxThreadsPerBlock)
 	case threads > needs.MaxThreadsPerBlock:
 		refuse(op, "the block has %d threads, but this kernel's __launch_bounds__ or its %d registers a thread allow only %d",
 			threads, needs.Registers, needs.MaxThreadsPerBlock)

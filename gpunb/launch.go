@@ -1,7 +1,6 @@
 package gpunb
 
 import (
-	"encoding/binary"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -38,7 +37,7 @@ func (k *Kernel) Launch(cfg Config, args ...any) {
 	shape := cfg.blockShape(l.op, limits, &compiled.resources)
 	noWork := cfg.noWork && (cfg.Grid.X == 0 || cfg.Grid.Y == 0)
 	if shape.Grid = cfg.Grid.axes(); !noWork {
-		checkAxes(l.op, "Grid", shape.Grid, limits.MaxGrid)
+		checkAxes(l.op, "Grid", &shape.Grid, &limits.MaxGrid)
 	}
 
 	d.core.Do(l.op, stream, func(c *device.Call) {
@@ -108,14 +107,14 @@ func (l *launch) refuse(i int, format string, args ...any) {
 // pass checks argument i and adds it to the call.
 func (l *launch) pass(c *device.Call, i int, arg any) {
 	want := &l.params[i].Type
-	a, isArray := arg.(operand)
-	var address driver.Ptr
-	switch {
-	case want.Class != compiler.Pointer:
+	if want.Class != compiler.Pointer {
 		if err := cvalue.Encode(c.Arg(want.Size), want, arg); err != nil {
 			l.refuse(i, "%v", err)
 		}
 		return
+	}
+	var address driver.Ptr
+	switch a, isArray := arg.(operand); {
 	case isArray:
 		address = l.passArray(c, i, a.untyped(l.op))
 	case reflect.ValueOf(arg).Kind() == reflect.Slice:
@@ -123,7 +122,7 @@ func (l *launch) pass(c *device.Call, i int, arg any) {
 	case arg != nil:
 		l.refuse(i, "it was given %T; pass an array, a slice or nil", arg)
 	}
-	binary.LittleEndian.PutUint64(c.Arg(want.Size), uint64(address))
+	c.Word(uint64(address))
 }
 
 func (l *launch) passArray(c *device.Call, i int, v *view) driver.Ptr {
@@ -163,7 +162,8 @@ func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Pt
 			earlier.writable = earlier.writable || s.writable
 			return earlier.copy.Ptr
 		case a.Overlaps(b) && (s.writable || earlier.writable):
-			l.refuse(i, "its slice partly overlaps that of parameter %d, and their copies would not; Upload it and pass views", earlier.param+1)
+			l.refuse(i, "its slice partly overlaps that of parameter %d, and their copies would not; Upload it and pass views",
+				earlier.param+1)
 		}
 	}
 	s.copy = c.Scratch(len(s.host))

@@ -56,7 +56,7 @@ func (c *Card) ResidentBlocks(f driver.Function, threads, sharedBytes int) (int,
 func (c *Card) Launch(l *driver.Launch) error {
 	// l.Args is on the heap, where nothing moves.
 	defer runtime.KeepAlive(l)
-	args := [...]uintptr{
+	l.Scratch = [...]uintptr{
 		uintptr(l.Function),
 		uintptr(l.Grid[0]), uintptr(l.Grid[1]), uintptr(l.Grid[2]),
 		uintptr(l.Block[0]), uintptr(l.Block[1]), uintptr(l.Block[2]),
@@ -64,10 +64,10 @@ func (c *Card) Launch(l *driver.Launch) error {
 	}
 	// Setting the thread's context adds a tenth to a launch, and a stream of our own already names one.
 	// A driver that still misses it refuses without launching.
-	if l.Stream != 0 && cuLaunchKernel.call(args[:]...) == success {
+	if l.Stream != 0 && cuLaunchKernel.call(l.Scratch[:]...) == success {
 		return nil
 	}
-	return c.do(cuLaunchKernel, args[:]...)
+	return c.do(cuLaunchKernel, l.Scratch[:]...)
 }
 
 // EnablePrintf implements driver.Runner.

@@ -74,12 +74,16 @@ func (c *Call) Arg(size int) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&c.args[first])), size)
 }
 
-// Launch queues k with the parameters from Arg and then one for each word. A parameter
-// narrower than its word takes the low bytes.
+// Word adds a parameter to the next launch. One narrower than a word takes its low bytes.
+func (c *Call) Word(word uint64) {
+	c.argStarts = append(c.argStarts, len(c.args))
+	c.args = append(c.args, word)
+}
+
+// Launch queues k with the parameters from Arg and Word, and then one for each of words.
 func (c *Call) Launch(k Kernel, shape Shape, words ...uint64) {
 	for _, word := range words {
-		c.argStarts = append(c.argStarts, len(c.args))
-		c.args = append(c.args, word)
+		c.Word(word)
 	}
 	l := &c.launch
 	l.Function, l.Grid, l.Block, l.SharedBytes, l.Stream = k.Function, shape.Grid, shape.Block, shape.SharedBytes, c.Stream()

@@ -66,6 +66,8 @@ type Launch struct {
 	Stream      Stream
 	// Args points at the value of each parameter. The device copies them before Launch returns.
 	Args []unsafe.Pointer
+	// Scratch is for the device's own use, to spare it an allocation.
+	Scratch [11]uintptr
 }
 
 // Allocator hands out memory, aligned to at least 256 bytes, and tells when work on it is done.
