@@ -24,8 +24,8 @@ type check struct {
 	optional bool
 }
 
-// Doctor reports on each thing that notebooks depend on, and returns an error if one needs mending. It mends nothing.
-func Doctor(ctx context.Context, out io.Writer) error {
+// diagnose reports on each thing that notebooks depend on, and returns an error if one needs mending. It mends nothing.
+func diagnose(ctx context.Context, out io.Writer) error {
 	h, err := findHome()
 	if err != nil {
 		return err

@@ -7,10 +7,10 @@ import (
 	"io"
 )
 
-// Install makes or repairs the installation, registers its kernel with Jupyter, and copies the lessons to the
+// installAll makes or repairs the installation, registers its kernel with Jupyter, and copies the lessons to the
 // folder lessons. If that is empty they go where they went last time, at first gpunb-lessons in the home folder.
 // The source comes from the checkout around the working directory, if there is one.
-func Install(ctx context.Context, out io.Writer, lessons string) error {
+func installAll(ctx context.Context, out io.Writer, lessons string) error {
 	in, err := ensure(ctx, out, plan{jupyter: nbclient, repair: true, forUser: true, lessons: lessons})
 	if err != nil {
 		return err

@@ -20,9 +20,9 @@ const (
 	firstLesson = "00_tour.ipynb"
 )
 
-// Lab installs what is missing or out of date, and serves JupyterLab on the lessons until ctx ends.
-// The server listens on loopback and demands a token. lessons is as for Install.
-func Lab(ctx context.Context, out io.Writer, lessons string) error {
+// serveLab installs what is missing or out of date, and serves JupyterLab on the lessons until ctx ends.
+// The server listens on loopback and demands a token. lessons is as for installAll.
+func serveLab(ctx context.Context, out io.Writer, lessons string) error {
 	in, err := ensure(ctx, out, plan{jupyter: jupyterLab, forUser: true, lessons: lessons})
 	if err != nil {
 		return err

@@ -30,7 +30,7 @@ func plant(t *testing.T, h *home, files ...string) {
 // uninstallLeaves uninstalls, and requires exactly these files to stay.
 func uninstallLeaves(t *testing.T, h *home, want ...string) {
 	t.Helper()
-	must(t, Uninstall(t.Context(), io.Discard))
+	must(t, uninstall(t.Context(), io.Discard))
 	var left []string
 	must(t, fs.WalkDir(os.DirFS(h.dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -50,7 +50,7 @@ func TestAFolderInUseIsNeitherTakenNorRemoved(t *testing.T) {
 	} {
 		in, _, _ := withFakeMicromamba(t, "")
 		plant(t, in.home, files...)
-		if err := Install(t.Context(), io.Discard, ""); err == nil || !strings.Contains(err.Error(), "new or empty folder") {
+		if err := installAll(t.Context(), io.Discard, ""); err == nil || !strings.Contains(err.Error(), "new or empty folder") {
 			t.Errorf("installing among %v: %v", files, err)
 		}
 		uninstallLeaves(t, in.home, files...)
@@ -98,7 +98,7 @@ func TestAKilledInstallIsRemovedWhole(t *testing.T) {
 	must(t, err)
 	must(t, writeJSON(entry, in.kernelSpec())) // which no manifest records
 	must(t, in.refuseForeign())
-	must(t, Uninstall(t.Context(), io.Discard))
+	must(t, uninstall(t.Context(), io.Discard))
 	if exists(in.dir) || exists(entry) {
 		t.Error("the folder or the kernel entry is still there")
 	}

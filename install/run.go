@@ -17,10 +17,10 @@ import (
 	"github.com/gpunb/gpunb/install/internal/proc"
 )
 
-// Run executes every cell of a notebook, in the notebook's folder, and saves the outputs in place.
+// runNotebook executes every cell of a notebook, in the notebook's folder, and saves the outputs in place.
 // If cells fail it still saves, and returns their errors. It first installs what it needs,
 // but neither registers the kernel nor copies the lessons.
-func Run(ctx context.Context, out io.Writer, path string) error {
+func runNotebook(ctx context.Context, out io.Writer, path string) error {
 	original, err := readRunnable(path)
 	if err != nil {
 		return err

@@ -6,8 +6,8 @@ import (
 	"os"
 )
 
-// Uninstall removes the installation and its kernel entry. The lessons, and all other files of the user's, stay.
-func Uninstall(ctx context.Context, out io.Writer) error {
+// uninstall removes the installation and its kernel entry. The lessons, and all other files of the user's, stay.
+func uninstall(ctx context.Context, out io.Writer) error {
 	report := progress{out}
 	h, err := findHome()
 	if err != nil {
