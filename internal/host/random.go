@@ -62,7 +62,7 @@ func randomFloats[T float](job primitive.Random) {
 		for i := lo; i < hi; i++ {
 			share := float64(int64(scramble(job.Key+uint64(i)*goldenRatio)>>11)) * 0x1p-53
 			// The conversion rounds the product; without it Go may fuse that with the sum.
-			offset := float64(job.Width * share) //nolint:unconvert // see above
+			offset := float64(job.Width * share)
 			value := min(job.Scale*addDown(job.Start, offset), job.Last)
 			switch {
 			case value == 0: // and never -0
