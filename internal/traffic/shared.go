@@ -1,0 +1,56 @@
+package traffic
+
+import "math/bits"
+
+// Access is what a request does to shared memory.
+type Access uint8
+
+// The accesses.
+const (
+	Load Access = iota
+	Store
+	Atomic
+)
+
+const (
+	banks     = 32
+	bankBytes = 4
+)
+
+// Passes returns the number of passes over the banks of shared memory that a request needs, and the number that it would
+// need if no lanes met in a bank. The difference is its bank conflicts.
+func Passes(addresses *[32]uint64, mask uint32, size int, access Access) (passes, least int) {
+	width := max(size, bankBytes)
+	lanes := banks * bankBytes / width
+	for first := 0; first < warpSize; first += lanes {
+		if group := mask & (uint32(uint64(1)<<lanes-1) << first); group != 0 {
+			passes += deepestBank(addresses, group, width, access)
+			least++
+		}
+	}
+	return passes, least
+}
+
+// deepestBank returns the most accesses that a group of lanes makes to one bank. Lanes that load or store the same word
+// share an access.
+func deepestBank(addresses *[32]uint64, group uint32, width int, access Access) int {
+	var (
+		owners [banks]uint32 // the lanes that have an access of their own
+		depth  = 1
+		shift  = bits.TrailingZeros(uint(width))
+	)
+	for ; group != 0; group &= group - 1 {
+		lane := bits.TrailingZeros32(group) % warpSize
+		word := addresses[lane] >> shift
+		bank := &owners[word<<shift/bankBytes%banks]
+		others := *bank
+		for others != 0 && (access == Atomic || addresses[bits.TrailingZeros32(others)%warpSize]>>shift != word) {
+			others &= others - 1
+		}
+		if others == 0 {
+			*bank |= 1 << lane
+			depth = max(depth, bits.OnesCount32(*bank))
+		}
+	}
+	return depth
+}
