@@ -27,13 +27,24 @@ func Compile(r Request) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
+	return j.build()
+}
+
+func (j *job) build() (*Program, error) {
 	probes, out, err := j.firstPass()
 	if err != nil {
 		if probes, out, err = j.withoutWrongGuesses(err); err != nil {
 			return nil, j.explain(err)
 		}
 	}
-	if len(out.Cubin) == 0 {
+	if j.request.needsLines() {
+		in := j.inputWith(probes)
+		if out, err = keepingLines(&in, out, j.compile); err != nil {
+			return nil, j.explain(err)
+		}
+		j.input.Options = in.Options
+	}
+	if r := j.request; len(out.Cubin) == 0 && !r.Unoptimized {
 		return nil, fault.New(fault.ErrCompile,
 			"the flags %q give no machine code: remove them, or name a real architecture such as sm_%d", r.Flags, r.Target.SM())
 	}
@@ -44,8 +55,11 @@ func Compile(r Request) (*Program, error) {
 	return j.program(probes, out)
 }
 
+func (r Request) needsLines() bool { return r.Target.Arch == 0 || r.Unoptimized }
+
 // A job is a request whose source is ready for NVRTC.
 type job struct {
+	request   Request
 	library   *nvrtc.Library
 	source    *cusource.Source
 	instances []string
@@ -69,6 +83,9 @@ func newJob(r Request) (*job, error) {
 	flags, err := parseFlags(r.Flags)
 	if err != nil {
 		return nil, err
+	}
+	if r.needsLines() {
+		flags.addLines(r.Target, r.Unoptimized)
 	}
 	headers, err := readAll(include.Files)
 	if err != nil {
@@ -98,7 +115,7 @@ func newJob(r Request) (*job, error) {
 		return nil, err
 	}
 
-	j := &job{library: library, source: source, cacheable: !flags.readsFiles}
+	j := &job{request: r, library: library, source: source, cacheable: !flags.readsFiles}
 	for _, instance := range r.Instances {
 		if !slices.Contains(j.instances, instance) {
 			j.instances = append(j.instances, instance)

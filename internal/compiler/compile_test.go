@@ -290,7 +290,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 		"DOS end":       source + "\n\x1a",
 		"final comment": source + " // \\",
 	} {
-		if diff := cmp.Diff(want, compile(t, Request{Source: variant})); diff != "" {
+		if diff := cmp.Diff(want, compile(t, Request{Source: variant}), cmpopts.IgnoreFields(Program{}, "Sources")); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}

@@ -12,12 +12,17 @@ import (
 
 // program gathers what the scanner, the probes, the PTX and the log each know of the compiled source.
 func (j *job) program(probes []probe, out *nvrtc.Output) (*Program, error) {
-	ptx := withoutClutter(out.PTX)
-	module, usage := parsePTX(ptx), parseUsage(out.Log)
-	program := &Program{
-		Cubin: out.Cubin, PTX: ptx, Templates: j.templates(), Notices: j.notices(out.Log),
-		PrintfCounter: module.printfCounter(),
+	program := &Program{Cubin: out.Cubin, PTX: out.PTX, Templates: j.templates()}
+	if j.request.needsLines() {
+		program.LinedPTX = withGivenNames(withoutClutter(out.PTX), append(fileNames(j.input), j.source.FileNames()...))
+		program.PTX, program.Sources = withoutLines(out.PTX), j.source.Files()
 	}
+	if !j.request.Unoptimized {
+		program.Notices = j.notices(out.Log)
+	}
+	program.PTX = withoutClutter(program.PTX)
+	module, usage := parsePTX(program.PTX), parseUsage(out.Log)
+	program.PrintfCounter = module.printfCounter()
 
 	var instances []Kernel
 	for _, a := range answers(probes, out.Symbols) {

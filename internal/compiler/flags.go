@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ type flags struct {
 	includeDirs   []string
 	arch, std     string
 	defaultDevice bool
+	debug         bool
 	readsFiles    bool // NVRTC may read files that the cache's key does not cover
 }
 
@@ -26,6 +28,7 @@ type flags struct {
 var longNames = map[string]string{
 	"-D": "--define-macro", "-U": "--undefine-macro", "-I": "--include-path", "-include": "--pre-include",
 	"-arch": "--gpu-architecture", "-std": "--std", "-Xptxas": "--ptxas-options", "-maxrregcount": "--maxrregcount",
+	"-dopt": "--dopt", "-Ofc": "--Ofast-compile",
 }
 
 func parseFlags(given []string) (*flags, error) {
@@ -70,6 +73,8 @@ func parseFlags(given []string) (*flags, error) {
 			f.std = value
 		case "-default-device", "--device-as-default-execution-space":
 			f.defaultDevice = true
+		case "-G", debugOption:
+			f.debug = true
 		}
 		f.list = append(f.list, flag)
 	}
@@ -95,6 +100,28 @@ func takesValue(name string) bool {
 	return false
 }
 
+// addLines changes the flags so that the PTX has positions. Unoptimized code needs no ptxas.
+func (f *flags) addLines(t nvrtc.Target, unoptimized bool) {
+	f.remove("-G", debugOption, "-lineinfo", linesOption) // NVRTC refuses an option that is given twice
+	if unoptimized {
+		f.remove("--dopt", "--Ofast-compile", "--gpu-architecture")
+		f.arch = strings.Replace(cmp.Or(f.arch, fmt.Sprint("sm_", t.SM())), "sm_", "compute_", 1)
+		f.list, f.debug = append(f.list, "--gpu-architecture="+f.arch), true
+	}
+	if f.debug {
+		f.list = append(f.list, debugOption)
+	} else {
+		f.list = append(f.list, linesOption)
+	}
+}
+
+func (f *flags) remove(names ...string) {
+	f.list = slices.DeleteFunc(f.list, func(flag string) bool {
+		name, _ := splitFlag(flag)
+		return slices.Contains(names, name)
+	})
+}
+
 // supplies reports whether the user's folders have the real header, which then replaces our stand-in.
 func (f *flags) supplies(header string) bool {
 	return slices.ContainsFunc(f.includeDirs, func(dir string) bool {
@@ -113,6 +140,10 @@ func (f *flags) macros(v nvrtc.Version, t nvrtc.Target) string {
 	if !ok {
 		standard = 201703
 	}
+	defines := f.defines
+	if f.debug {
+		defines = "#define __CUDACC_DEBUG__ 1\n" + defines
+	}
 	return fmt.Sprintf(`#define __CUDACC__ 1
 #define __CUDACC_RTC__ 1
 #define __NVCC__ 1
@@ -122,7 +153,7 @@ func (f *flags) macros(v nvrtc.Version, t nvrtc.Target) string {
 #define __CUDACC_VER_MINOR__ %d
 #define CUDART_VERSION %d
 #define __cplusplus %dL
-`, arch, v.Major, v.Minor, v.Major*1000+v.Minor*10, standard) + f.defines
+`, arch, v.Major, v.Minor, v.Major*1000+v.Minor*10, standard) + defines
 }
 
 // options returns all the options for NVRTC.

@@ -13,6 +13,10 @@ type Request struct {
 	// Instances are kernel templates to instantiate, such as "gemm<128, 8>".
 	Instances []string
 	Target    nvrtc.Target
+	// Unoptimized compiles with -G, whatever the flags, so that the optimizer hides no bug from the simulator.
+	// The program has no Cubin and no Notices, and its kernels state no use of registers or memory.
+	// Match its kernels and variables with another build's by Name.
+	Unoptimized bool
 }
 
 // PrintfLimit is the value of Program.PrintfCounter from which printf prints nothing.
@@ -22,6 +26,11 @@ const PrintfLimit = 100_000
 type Program struct {
 	Cubin []byte
 	PTX   string
+	// LinedPTX is PTX with its positions and debugging sections, and with the names of files as messages give them.
+	// It and Sources are for the simulator, so an optimized program for a GPU has neither.
+	LinedPTX string
+	// Sources has the text of the user's own files under those names. It lacks any that #line names or renumbers.
+	Sources map[string]string
 	// Kernels lists every kernel that is not a template, in the source's order, then Request.Instances
 	// under exactly the names given. Overloads share a name.
 	Kernels []Kernel

@@ -1,7 +1,6 @@
 package cusource
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,6 +24,8 @@ type preprocessor struct {
 	inlined  int
 	missing  []string
 	external []string // headers that the compiler reads and we do not
+
+	renumbered []string // names that a #line gives to lines that are not the named file's own
 }
 
 // An origin says that the joined text, from offset start, is the given file from the given offset.
@@ -60,12 +61,16 @@ type fileReader struct {
 	name, dir, source string
 	branches          []branch
 	copied            int // how much of source is in the joined text
+
+	// These follow #line.
+	shownName string
+	lineShift int
 }
 
 func (p *preprocessor) file(name, dir, source string) error {
 	source = normalize(source)
 	p.files[name] = source
-	r := &fileReader{preprocessor: p, name: name, dir: dir, source: source}
+	r := &fileReader{preprocessor: p, name: name, shownName: name, dir: dir, source: source}
 	r.resume(0)
 	if i := strings.IndexByte(source, 0); i >= 0 {
 		return r.errorAt(r.place(i), "the source holds a zero byte, as UTF-16 and binary files do: save it as UTF-8 text")
@@ -88,16 +93,6 @@ func (p *preprocessor) file(name, dir, source string) error {
 	r.copyTo(len(source))
 	p.text = append(p.text, "\n\n"...) // the first may be lost to a final backslash
 	return nil
-}
-
-var fileNameEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
-
-// resume continues the joined text from the given offset of this file.
-func (r *fileReader) resume(offset int) {
-	line := 1 + strings.Count(r.source[:offset], "\n")
-	r.text = fmt.Appendf(r.text, "#line %d \"%s\"\n", line, fileNameEscaper.Replace(r.name))
-	r.origins = append(r.origins, origin{len(r.text), r.name, offset})
-	r.copied = offset
 }
 
 func (r *fileReader) copyTo(offset int) {
@@ -158,6 +153,12 @@ func (r *fileReader) directive(line []token) error {
 		delete(r.macros, at(operands, 0).text)
 	case "include":
 		return r.include(operands, start, end)
+	case "line":
+		r.renumber(operands, end)
+	default:
+		if isDigit(name.text[0]) { // # 12 "file", as a preprocessor writes it
+			r.renumber(line[1:], end)
+		}
 	}
 	return nil
 }
