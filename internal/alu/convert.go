@@ -7,7 +7,7 @@ func (f *form) convert(to, from scalar) []Step {
 	switch {
 	case to.isInteger() && from.isInteger():
 		return f.step(1, f.integerToInteger(to, from))
-	case from.pair:
+	case from.pair, to == bf16 && from.bits == 8, from == bf16 && to.bits == 8:
 		return nil
 	case to.isInteger() && from.kind == floating:
 		return f.laneStep(1, f.floatToInteger(to, from))

@@ -236,25 +236,3 @@ func extreme(r reader, flip uint64) Op {
 		}
 	}
 }
-
-func (f *form) dotProduct(first, second scalar) []Step {
-	if first != u32 && first != s32 || second != u32 && second != s32 {
-		return nil
-	}
-	width, skipped := uint8(8), 0
-	if f.opcode == "dp2a" {
-		width, skipped = 16, 16*f.takeOne("lo", "hi")
-	}
-	if skipped < 0 {
-		return nil
-	}
-	x, y := scalar{kind: first.kind, bits: width}.reader(), scalar{kind: second.kind, bits: 8}.reader()
-	return f.laneStep(3, func(a, b, c uint64) uint64 {
-		b >>= skipped
-		for range 32 / width {
-			c += x.extend(a) * y.extend(b)
-			a, b = a>>width, b>>8
-		}
-		return c
-	})
-}

@@ -44,6 +44,8 @@ func (f *form) lower() []Step {
 		return f.lowerOneType(f.types[0])
 	case 2:
 		return f.lowerTwoTypes(f.types[0], f.types[1])
+	case 3:
+		return f.packedDifference()
 	}
 	return nil
 }
