@@ -18,10 +18,16 @@ const (
 )
 
 // Passes returns the number of passes over the banks of shared memory that a request needs, and the number that it would
-// need if no lanes met in a bank. The difference is its bank conflicts.
+// need if no lanes met in a bank. The difference is its bank conflicts, as an H100's counters give them.
+//
+// The warp is served in groups of lanes that can take 128 bytes: whole, in halves for 8 bytes a lane, and in quarters
+// for 16. Only lanes of one group can conflict.
 func Passes(addresses *[32]uint64, mask uint32, size int, access Access) (passes, least int) {
 	width := max(size, bankBytes)
 	lanes := banks * bankBytes / width
+	if access == Load && lanes < warpSize && (inPairs(addresses, mask, 1) || inPairs(addresses, mask, 2)) {
+		lanes *= 2
+	}
 	for first := 0; first < warpSize; first += lanes {
 		if group := mask & (uint32(uint64(1)<<lanes-1) << first); group != 0 {
 			passes += deepestBank(addresses, group, width, access)
@@ -29,6 +35,18 @@ func Passes(addresses *[32]uint64, mask uint32, size int, access Access) (passes
 		}
 	}
 	return passes, least
+}
+
+// inPairs reports whether every lane has the address of its partner, lane^distance, wherever both are active. A wide
+// load then delivers one value to each pair, so that its groups can have twice the lanes.
+func inPairs(addresses *[32]uint64, mask uint32, distance int) bool {
+	for rest := mask; rest != 0; rest &= rest - 1 {
+		lane := bits.TrailingZeros32(rest) % warpSize
+		if partner := lane ^ distance; mask>>partner&1 != 0 && addresses[lane] != addresses[partner] {
+			return false
+		}
+	}
+	return true
 }
 
 // deepestBank returns the most accesses that a group of lanes makes to one bank. Lanes that load or store the same word
