@@ -11,6 +11,7 @@ import (
 	"github.com/gpunb/gpunb/internal/cusource"
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/nvrtc"
+	"github.com/gpunb/gpunb/internal/ptx"
 	"github.com/gpunb/gpunb/kernels/include"
 )
 
@@ -23,11 +24,23 @@ const (
 // Compile compiles a user's source, leaving its host code out. With no GPU in r.Target, it compiles for
 // sm_75. Its errors are *fault.Error, of kind fault.ErrCompile or fault.ErrUnavailable.
 func Compile(r Request) (*Program, error) {
-	j, err := newJob(r)
+	return compileWith(r, (*job).build)
+}
+
+func compileWith(r Request, build func(*job) (*Program, error)) (*Program, error) {
+	if r.Unoptimized {
+		// The markers rest on the scanner's reading, and only make findings clearer, so they may not cause an error.
+		if j, err := newJob(r, ptx.SharedMarker); err == nil {
+			if program, err := build(j); !errors.Is(err, fault.ErrCompile) {
+				return program, err
+			}
+		}
+	}
+	j, err := newJob(r, "")
 	if err != nil {
 		return nil, err
 	}
-	return j.build()
+	return build(j)
 }
 
 func (j *job) build() (*Program, error) {
@@ -70,7 +83,7 @@ type job struct {
 	undescribed []string // variables whose probes failed
 }
 
-func newJob(r Request) (*job, error) {
+func newJob(r Request, sharedMarker string) (*job, error) {
 	library, err := nvrtc.Find(r.Target)
 	if err != nil {
 		return nil, err
@@ -97,6 +110,7 @@ func newJob(r Request) (*job, error) {
 		IncludeDirs:   flags.includeDirs,
 		Uses:          r.Instances,
 		DefaultDevice: flags.defaultDevice,
+		SharedMarker:  sharedMarker,
 	}
 	if r.Name != "" {
 		options.Dir = filepath.Dir(r.Name)

@@ -182,6 +182,9 @@ func (c *choice) edits(p *preprocessor) *eraser {
 		}
 		e.erase(d.instances)
 		c.eraseHostMembers(d, e)
+		if p.options.SharedMarker != "" {
+			e.markShared(d)
+		}
 	}
 	c.reserveRefusedNames(e)
 	return e

@@ -23,6 +23,8 @@ type Options struct {
 	Uses []string
 	// DefaultDevice treats unmarked functions and variables as device code, if device code uses them.
 	DefaultDevice bool
+	// SharedMarker, if given, starts the name of an unused pointer that is declared after each shared variable of a function.
+	SharedMarker string
 }
 
 // Source is prepared source and what was seen in it. Names are qualified by their namespaces.

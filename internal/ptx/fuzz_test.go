@@ -8,6 +8,7 @@ import (
 // FuzzParse checks the promises on which the simulator indexes without checks of its own.
 func FuzzParse(f *testing.F) {
 	f.Add(wholeFile)
+	f.Add(withLocal)
 	for _, c := range bodies {
 		f.Add(inKernel(c.text))
 	}

@@ -47,6 +47,9 @@ func Parse(text string) (*Module, error) {
 	for p.next(); p.kind != end; {
 		p.topLevel()
 	}
+	if p.err == nil {
+		addShapes(p.module, p.sections)
+	}
 	p.resolveAliases()
 	if p.err != nil {
 		return nil, p.err
@@ -88,7 +91,7 @@ func (p *parser) topLevel() {
 		for p.kind != '}' && p.kind != end {
 			p.next()
 		}
-		p.sections[name] += p.text[first:p.start]
+		p.sections[name] = p.text[first:p.start]
 		p.expect('}')
 	case p.acceptText(".pragma"):
 		p.skipPast(';')

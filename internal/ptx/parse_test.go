@@ -247,3 +247,32 @@ func BenchmarkParse(b *testing.B) {
 		mustParse(b, text.String())
 	}
 }
+
+// withLocal describes "short a[3]" at 4 bytes into a function's local memory.
+const withLocal = `.func f() { .local .b8 depot[16]; }
+.section .debug_abbrev {
+.b8 1, 52, 0, 3, 8, 73, 19, 2, 10, 0, 0
+.b8 2, 1, 1, 73, 19, 0, 0
+.b8 3, 33, 0, 55, 11, 0, 0
+.b8 4, 36, 0, 11, 11, 0, 0, 0
+}
+.section .debug_info {
+.b32 36 .b8 2, 0 .b32 .debug_abbrev .b8 8
+.b8 1, 97, 0 .b32 30 .b8 11, 3 .b64 depot .b8 35, 4
+.b8 2 .b32 38 .b8 3, 3, 0
+.b8 4, 2
+}`
+
+func TestLocals(t *testing.T) {
+	f := mustParse(t, withLocal).Functions[0]
+	if want := []Local{{Shape{"a", 2, []int{3}}, f.Variables[0], 4, 6}}; !reflect.DeepEqual(f.Locals, want) {
+		t.Errorf("got %+v, want %+v", f.Locals, want)
+	}
+	for what, change := range map[string][2]string{
+		"past the end": {"35, 4", "35, 11"}, "an array of itself": {".b32 38", ".b32 30"}, "an unknown form": {"55, 11", "55, 99"},
+	} {
+		if locals := mustParse(t, strings.Replace(withLocal, change[0], change[1], 1)).Functions[0].Locals; locals != nil {
+			t.Errorf("%s gave %+v", what, locals)
+		}
+	}
+}

@@ -201,10 +201,15 @@ func (p *parser) initialElement(v *Variable, t variableType, offset int) {
 	} else {
 		value = c.storedAs(t)
 	}
-	for range t.elemSize {
-		v.Init = append(v.Init, byte(value))
+	v.Init = appendValue(v.Init, value, t.elemSize)
+}
+
+func appendValue(data []byte, value uint64, size int) []byte {
+	for range size {
+		data = append(data, byte(value))
 		value >>= 8
 	}
+	return data
 }
 
 func (c constant) storedAs(t variableType) uint64 {

@@ -1,6 +1,4 @@
 // Source that draws as many forms of PTX from NVRTC as it can.
-#include <cuda_fp16.h>
-
 struct Shape {
   __device__ virtual int sides() const { return 0; }
 };
@@ -38,7 +36,7 @@ __device__ __forceinline__ int countDown(int n) {
   return n;
 }
 
-__global__ void __launch_bounds__(128, 2) everything(float* out, int n, cudaTextureObject_t texture, __half2 h) {
+__global__ void __launch_bounds__(128, 2) everything(float* out, int n, cudaTextureObject_t texture) {
   extern __shared__ int dynamic[];
   Square square;
   Shape plain, *shape = n > 1 ? &square : &plain;
@@ -56,7 +54,7 @@ __global__ void __launch_bounds__(128, 2) everything(float* out, int n, cudaText
         x += tex2D<float>(texture, x, 1);
         break;
       case 3:
-        x += __low2float(__hadd2(h, h));
+        x += __ldg(out + i);
         break;
       case 4:
         x += __shfl_xor_sync(~0u, x, 1) + __vabsdiffu4(n, i);
