@@ -22,7 +22,7 @@ func (f *form) approximate(t scalar) []Step {
 	var function func(float64) float64
 	switch f.opcode {
 	case "div":
-		return f.laneStep(2, r.divideQuickly)
+		return f.step(2, whereModerate(2, divide32, r.divideQuickly))
 	case "rcp":
 		function = inverse
 	case "sqrt":

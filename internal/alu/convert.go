@@ -21,6 +21,14 @@ func (f *form) convert(to, from scalar) []Step {
 		return nil
 	case from.isInteger():
 		return f.step(1, f.integerToFloat(to, from))
+	case len(f.rest) == 0 && to == from && !to.isHalf():
+		return f.step(1, copyLanes)
+	case len(f.rest) == 0 && to == f64 && from == f32:
+		return f.step(1, widen32)
+	case len(f.rest) == 1 && to == f32 && from == f64 && f.take("rn"):
+		return f.step(1, narrow64)
+	case len(f.rest) == 0 && to == f32 && from == bf16:
+		return f.laneStep(1, func(a, _, _ uint64) uint64 { return a << 16 })
 	case from.kind == floating:
 		return f.laneStep(1, f.floatToFloat(to, from, false))
 	}
@@ -118,7 +126,8 @@ func (f *form) floatToFloat(to, from scalar, paired bool) laneFunc {
 		return nil
 	case !paired:
 		ftz, saturate := f.takeConversionFlags(to, from)
-		in.ftz, out.ftz = ftz && from == f32, ftz && to == f32
+		// The card does not flush on the way to f16.
+		in.ftz, out.ftz = ftz && from == f32 && to != f16, ftz && to == f32
 		if saturate {
 			after = to.clampToUnit
 		}
@@ -130,6 +139,8 @@ func (f *form) floatToFloat(to, from scalar, paired bool) laneFunc {
 	lane := func(a, _, _ uint64) uint64 {
 		x := in.read(a)
 		switch {
+		case x != x && in.ftz:
+			return convertNaN(to, from, nan32)
 		case x != x:
 			return convertNaN(to, from, a)
 		case whole != nil:

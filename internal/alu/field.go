@@ -1,6 +1,9 @@
 package alu
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 const notFound = 1<<32 - 1
 
@@ -47,10 +50,18 @@ func findLeading(t scalar, asShift bool) laneFunc {
 	}
 }
 
+// fieldCountMask gives the bits that count of a field's position and length. The card heeds all 32 in a 64-bit field.
+func fieldCountMask(t scalar) uint64 {
+	if t.bits == 64 {
+		return 1<<32 - 1
+	}
+	return 0xff
+}
+
 func extractField(t scalar) laneFunc {
-	r := t.reader()
+	r, counted := t.reader(), fieldCountMask(t)
 	return func(a, position, length uint64) uint64 {
-		position, length = position&0xff, length&0xff
+		position, length = position&counted, length&counted
 		if t.kind == signed {
 			a = uint64(int64(r.extend(a)) >> position)
 		} else {
@@ -64,8 +75,9 @@ func (f *form) insertField(t scalar) []Step {
 	if !f.has(1, 4) {
 		return nil
 	}
+	counted := fieldCountMask(t)
 	insert := func(field, into, place uint64) uint64 {
-		position, length := place&0xff, place>>32&0xff
+		position, length := place&counted, place>>32&counted
 		mask := lowBits(length) << position
 		return into&^mask | field<<position&mask
 	}
@@ -83,6 +95,9 @@ func (f *form) fieldMask() []Step {
 // findNthSet counts set bits of mask from base, upwards or, for a negative offset, downwards.
 func findNthSet(mask, base, offset uint64) uint64 {
 	position, left, direction := uint32(base), int64(int32(offset)), uint32(1)
+	if left == math.MinInt32 {
+		return 0 // as the card gives
+	}
 	if left < 0 {
 		left, direction = -left, ^uint32(0)
 	}

@@ -19,7 +19,7 @@ func (f *form) float(t scalar) []Step {
 		return f.approximate(t)
 	}
 	if f.opcode == "div" && t == f32 && f.take("full") {
-		return f.laneStep(2, f.takeFlushing(t).divide)
+		return f.step(2, whereModerate(2, divide32, f.takeFlushing(t).divide))
 	}
 	return f.arithmetic(t)
 }
@@ -55,15 +55,15 @@ func (f *form) arithmetic(t scalar) []Step {
 	if lane == nil || needsMode && mode == unstated || t.isHalf() && (!takesHalves || f.opcode == "mad" || r.mode != toNearest) {
 		return nil
 	}
-	switch {
+	switch loop := nearestLoop(f.opcode, t); {
 	case takesHalves && (t == f32 || r.scalar == f16) && f.take("sat"):
 		lane = then(lane, r.clampToUnit)
 	case t.isHalf() && f.opcode == "fma" && f.take("relu"):
 		lane = then(lane, r.rectify)
-	case r.mode == toNearest && !r.ftz:
-		if loop := nearestLoop(f.opcode, t); loop != nil {
-			return f.step(sources, loop)
-		}
+	case r.mode == toNearest && loop != nil && r.ftz:
+		return f.step(sources, whereModerate(sources, loop, lane))
+	case r.mode == toNearest && loop != nil:
+		return f.step(sources, loop)
 	}
 	return f.laneStep(sources, t.eachHalf(lane))
 }

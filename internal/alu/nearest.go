@@ -17,6 +17,8 @@ func nearestLoop(opcode string, t scalar) Op {
 		single, double = fma32, fma64
 	case "div":
 		single, double = divide32, divide64
+	case "rcp":
+		single = reciprocal32
 	case "sqrt":
 		single, double = squareRoot32, squareRoot64
 	}
@@ -59,18 +61,48 @@ func squareRoot32(d, a, _, _ *Lanes, lo, hi int) {
 	}
 }
 
-// fma32 works in double precision, where the product is exact, so it does not matter whether Go fuses it. Rounding
-// the sum twice errs only if the first rounding lands halfway between two floats, or among the subnormals.
-func fma32(d, a, b, c *Lanes, lo, hi int) {
-	const smallestNormal = (1023 - 126) << 53 // without the sign
+func reciprocal32(d, a, _, _ *Lanes, lo, hi int) {
 	for i := lo; i < hi; i++ {
-		sum := float64(asFloat32(a[i]))*float64(asFloat32(b[i])) + float64(asFloat32(c[i]))
-		if x := math.Float64bits(sum); x<<35 == 1<<63 || x<<1-1 < smallestNormal {
-			finish(rounder{scalar: f32}.fma, d, a, b, c, i, hi)
-			return
+		d[i] = bitsOf32(1 / asFloat32(a[i]))
+	}
+}
+
+// fma32 works in double precision, where the product is exact, so it does not matter whether Go fuses it. Rounding
+// the sum twice errs only if the first rounding lands on a tie, which has 28 zeros at its end. Such a sum moves one
+// step towards the true one.
+func fma32(d, a, b, c *Lanes, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		product, term := float64(asFloat32(a[i]))*float64(asFloat32(b[i])), float64(asFloat32(c[i]))
+		sum := product + term
+		if x := math.Float64bits(sum); x<<36 == 0 {
+			added := sum - product
+			if lost := (product - (sum - added)) + (term - added); lost < 0 || lost > 0 {
+				sum = math.Float64frombits(x + 1 - (x^math.Float64bits(lost))>>63<<1)
+			}
 		}
 		d[i] = bitsOf32(float32(sum))
 	}
+}
+
+// whereModerate runs loop if all sources are moderate, and lane otherwise. That makes .ftz cheap for most numbers.
+func whereModerate(sources int, loop Op, lane laneFunc) Op {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		if moderate(a, lo, hi) && (sources < 2 || moderate(b, lo, hi)) && (sources < 3 || moderate(c, lo, hi)) {
+			loop(d, a, b, c, lo, hi)
+		} else {
+			finish(lane, d, a, b, c, lo, hi)
+		}
+	}
+}
+
+// moderate reports whether each float is zero or from 2^-40 to 2^40 in size. No operation makes a subnormal of those.
+func moderate(a *Lanes, lo, hi int) bool {
+	for _, x := range a[lo:hi] {
+		if size := uint32(x) << 1; size-(127-40)<<24 > 80<<24 && size != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // finish does the lanes from the first that a loop cannot do. Since the loop ends there, it keeps its registers.
@@ -136,6 +168,26 @@ func squareRoot64(d, a, b, c *Lanes, lo, hi int) {
 			return
 		}
 		d[i] = math.Float64bits(x)
+	}
+}
+
+func widen32(d, a, _, _ *Lanes, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		if x := asFloat32(a[i]); x == x {
+			d[i] = math.Float64bits(float64(x))
+		} else {
+			d[i] = convertNaN(f64, f32, a[i])
+		}
+	}
+}
+
+func narrow64(d, a, _, _ *Lanes, lo, hi int) {
+	for i := lo; i < hi; i++ {
+		if x := math.Float64frombits(a[i]); x == x {
+			d[i] = uint64(math.Float32bits(float32(x)))
+		} else {
+			d[i] = convertNaN(f32, f64, a[i])
+		}
 	}
 }
 
