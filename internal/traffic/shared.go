@@ -23,6 +23,9 @@ const (
 // The warp is served in groups of lanes that can take 128 bytes: whole, in halves for 8 bytes a lane, and in quarters
 // for 16. Only lanes of one group can conflict.
 func Passes(addresses *[32]uint64, mask uint32, size int, access Access) (passes, least int) {
+	if size <= bankBytes && mask != 0 && banksApart(addresses, mask, access) {
+		return 1, 1
+	}
 	width := max(size, bankBytes)
 	lanes := banks * bankBytes / width
 	if access == Load && lanes < warpSize && (inPairs(addresses, mask, 1) || inPairs(addresses, mask, 2)) {
@@ -35,6 +38,27 @@ func Passes(addresses *[32]uint64, mask uint32, size int, access Access) (passes
 		}
 	}
 	return passes, least
+}
+
+// banksApart is a quick check for the usual request, where no bank is asked for two things.
+func banksApart(addresses *[32]uint64, mask uint32, access Access) bool {
+	var (
+		used  uint32
+		words [banks]uint64
+	)
+	for lane, address := range addresses {
+		if mask>>lane&1 == 0 {
+			continue
+		}
+		word := address / bankBytes
+		bank := word % banks
+		if used>>bank&1 != 0 && (words[bank] != word || access == Atomic) {
+			return false
+		}
+		used |= 1 << bank
+		words[bank] = word
+	}
+	return true
 }
 
 // inPairs reports whether every lane has the address of its partner, lane^distance, wherever both are active. A wide
