@@ -60,7 +60,7 @@ func TestPassesThatFailOnTheWayAreCached(t *testing.T) {
 	if diff := cmp.Diff(want, compile(t, r)); diff != "" {
 		t.Error(diff)
 	}
-	j, err := newJob(r)
+	j, err := newJob(r, "")
 	check(t, err)
 	cache, err := diskcache.Open()
 	check(t, err)
