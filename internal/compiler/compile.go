@@ -22,9 +22,17 @@ const (
 )
 
 // Compile compiles a user's source, leaving its host code out. With no GPU in r.Target, it compiles for
-// sm_75. Its errors are *fault.Error, of kind fault.ErrCompile or fault.ErrUnavailable.
+// sm_75, and if NVRTC is missing too, it still has the lessons' programs, without their cubins.
+// Its errors are *fault.Error, of kind fault.ErrCompile or fault.ErrUnavailable.
 func Compile(r Request) (*Program, error) {
-	return compileWith(r, (*job).build)
+	program, err := compileWith(r, (*job).build)
+	if r.Target.Arch != 0 || !errors.Is(err, fault.ErrUnavailable) {
+		return program, err
+	}
+	if program := prebuiltProgram(prebuiltFiles, r); program != nil {
+		return program, nil
+	}
+	return nil, fault.New(fault.ErrUnavailable, "%s\nOnly the lessons' unedited kernels run without NVRTC.", fault.In("", err).Message)
 }
 
 func compileWith(r Request, build func(*job) (*Program, error)) (*Program, error) {
@@ -105,16 +113,8 @@ func newJob(r Request, sharedMarker string) (*job, error) {
 		return nil, fault.New(fault.ErrCompile, "reading gpunb's headers: %v", err)
 	}
 
-	options := cusource.Options{
-		Name:          cmp.Or(r.Name, defaultName),
-		IncludeDirs:   flags.includeDirs,
-		Uses:          r.Instances,
-		DefaultDevice: flags.defaultDevice,
-		SharedMarker:  sharedMarker,
-	}
-	if r.Name != "" {
-		options.Dir = filepath.Dir(r.Name)
-	}
+	options := r.sourceOptions(flags)
+	options.SharedMarker = sharedMarker
 	headers = slices.DeleteFunc(headers, func(h nvrtc.File) bool { return flags.supplies(h.Name) })
 	for _, header := range headers {
 		options.StandIns = append(options.StandIns, header.Name)
@@ -141,6 +141,19 @@ func newJob(r Request, sharedMarker string) (*job, error) {
 		Options: flags.options(r.Target),
 	}
 	return j, nil
+}
+
+func (r Request) sourceOptions(flags *flags) cusource.Options {
+	options := cusource.Options{
+		Name:          cmp.Or(r.Name, defaultName),
+		IncludeDirs:   flags.includeDirs,
+		Uses:          r.Instances,
+		DefaultDevice: flags.defaultDevice,
+	}
+	if r.Name != "" {
+		options.Dir = filepath.Dir(r.Name)
+	}
+	return options
 }
 
 func prelude(source *cusource.Source) string {
