@@ -61,31 +61,36 @@ func (f *form) bitwise(t scalar) []Step {
 	return nil
 }
 
-func andLanes(d, a, b, _ *Lanes, lo, hi int) {
+func andLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] & b[i]
 	}
 }
 
-func orLanes(d, a, b, _ *Lanes, lo, hi int) {
+func orLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] | b[i]
 	}
 }
 
-func xorLanes(d, a, b, _ *Lanes, lo, hi int) {
+func xorLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] ^ b[i]
 	}
 }
 
-func notLanes(d, a, _, _ *Lanes, lo, hi int) {
+func notLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = ^a[i]
 	}
 }
 
-func shiftLeft(d, a, b, _ *Lanes, lo, hi int) {
+func shiftLeft(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] << uint32(b[i])
 	}
@@ -95,13 +100,15 @@ func shiftLeft(d, a, b, _ *Lanes, lo, hi int) {
 func shiftRight(t scalar) Op {
 	r := t.reader()
 	if t.kind == signed {
-		return func(d, a, b, _ *Lanes, lo, hi int) {
+		return func(d, a, b, c *Lanes, lo, hi int) {
+			checkOnce(d, a, b, c, lo, hi)
 			for i := lo; i < hi; i++ {
 				d[i] = uint64(int64(r.extend(a[i])) >> uint32(b[i]))
 			}
 		}
 	}
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = a[i] & r.mask >> uint32(b[i])
 		}
@@ -134,6 +141,7 @@ func (f *form) funnelShift() []Step {
 	}
 	left := direction == 0
 	return f.step(3, func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			n := min(c[i]&counted, 32)
 			if left {

@@ -42,14 +42,16 @@ func (f *form) comparison(t scalar) (step Step, ok bool) {
 			return holds(outcomes, one.value(a), one.value(b))
 		}))
 	case t == f32:
-		step.Op = func(d, a, b, _ *Lanes, lo, hi int) {
+		step.Op = func(d, a, b, c *Lanes, lo, hi int) {
+			checkOnce(d, a, b, c, lo, hi)
 			for i := lo; i < hi; i++ {
 				x, y := asFloat32(a[i]), asFloat32(b[i])
 				d[i] = outcomeIn(outcomes, x <= y, x >= y)
 			}
 		}
 	case t == f64:
-		step.Op = func(d, a, b, _ *Lanes, lo, hi int) {
+		step.Op = func(d, a, b, c *Lanes, lo, hi int) {
+			checkOnce(d, a, b, c, lo, hi)
 			for i := lo; i < hi; i++ {
 				d[i] = holds(outcomes, math.Float64frombits(a[i]), math.Float64frombits(b[i]))
 			}
@@ -72,16 +74,20 @@ func outcomeIn(outcomes uint64, atMost, atLeast bool) uint64 {
 	return bit(outcomes&uint64(byOrder[(bit(atMost)+2*bit(atLeast))&3]) != 0)
 }
 
+//go:noinline
 func equalLanes(mask, invert uint64) Op {
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = bit((a[i]^b[i])&mask == 0) ^ invert
 		}
 	}
 }
 
+//go:noinline
 func lessLanes(r reader, invert uint64) Op {
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = bit(r.rank(a[i]) < r.rank(b[i])) ^ invert
 		}

@@ -42,7 +42,8 @@ func (f *form) integerToInteger(to, from scalar) Op {
 		lowest, highest := in.rank(lowest), in.rank(highest)
 		return eachLane(func(a, _, _ uint64) uint64 { return max(lowest, min(in.rank(a), highest)) - in.bias })
 	}
-	return func(d, a, _, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = out.extend(in.extend(a[i]))
 		}
@@ -61,7 +62,8 @@ func (f *form) integerToFloat(to, from scalar) Op {
 	case r.mode == unstated:
 		return nil
 	case to == f32 && from.bits <= 32 && r.mode == toNearest && !saturate:
-		return func(d, a, _, _ *Lanes, lo, hi int) {
+		return func(d, a, b, c *Lanes, lo, hi int) {
+			checkOnce(d, a, b, c, lo, hi)
 			for i := lo; i < hi; i++ {
 				d[i] = uint64(math.Float32bits(float32(int64(in.extend(a[i])))))
 			}

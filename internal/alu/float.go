@@ -73,6 +73,7 @@ func then(lane laneFunc, after func(uint64) uint64) laneFunc {
 	return func(a, b, c uint64) uint64 { return after(lane(a, b, c)) }
 }
 
+//go:noinline
 func (f *form) changeSign(r rounder) laneFunc {
 	cleared, flipped := r.signBit(), uint64(0)
 	if f.opcode == "neg" {

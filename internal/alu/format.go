@@ -33,10 +33,11 @@ func asFloat32(x uint64) float32 { return math.Float32frombits(uint32(x)) }
 
 // bitsOf32 gives the one NaN that the card's single-precision arithmetic makes.
 func bitsOf32(x float32) uint64 {
-	if x != x {
-		return nan32
+	b := math.Float32bits(x)
+	if b<<1 > 0xff<<24 {
+		b = nan32
 	}
-	return uint64(math.Float32bits(x))
+	return uint64(b)
 }
 
 func (t scalar) magnitude(x uint64) uint64 { return x & (t.signBit() - 1) }

@@ -45,25 +45,29 @@ func (f *form) integer(t scalar) []Step {
 	return f.integerField(t)
 }
 
-func addLanes(d, a, b, _ *Lanes, lo, hi int) {
+func addLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] + b[i]
 	}
 }
 
-func subtractLanes(d, a, b, _ *Lanes, lo, hi int) {
+func subtractLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] - b[i]
 	}
 }
 
-func multiplyLanes(d, a, b, _ *Lanes, lo, hi int) {
+func multiplyLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i] * b[i]
 	}
 }
 
 func multiplyAddLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i]*b[i] + c[i]
 	}
@@ -165,8 +169,10 @@ func (f *form) addToProduct(product Op, maySaturate bool) []Step {
 	return []Step{{product, Temp0, 1, 2, Unused}, {add, 0, Temp0, 3, Unused}}
 }
 
+//go:noinline
 func wideProduct(r reader) Op {
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = r.extend(a[i]) * r.extend(b[i])
 		}
@@ -176,13 +182,15 @@ func wideProduct(r reader) Op {
 func highProduct(t scalar) Op {
 	r := t.reader()
 	if t.bits < 64 {
-		return func(d, a, b, _ *Lanes, lo, hi int) {
+		return func(d, a, b, c *Lanes, lo, hi int) {
+			checkOnce(d, a, b, c, lo, hi)
 			for i := lo; i < hi; i++ {
 				d[i] = r.extend(a[i]) * r.extend(b[i]) >> (t.bits & 63)
 			}
 		}
 	}
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			x, y := a[i], b[i]
 			high, _ := bits.Mul64(x, y)
@@ -205,6 +213,8 @@ func (f *form) multiply24(t scalar) []Step {
 }
 
 // divide gives all ones for a divisor of 0, as the card does.
+//
+//go:noinline
 func divide(t scalar, remainder bool) laneFunc {
 	r := t.reader()
 	return func(a, b, _ uint64) uint64 {
@@ -228,9 +238,12 @@ func divide(t scalar, remainder bool) laneFunc {
 }
 
 // extreme is min, or max if flip is all ones.
+//
+//go:noinline
 func extreme(r reader, flip uint64) Op {
 	r.bias ^= flip
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = min(r.rank(a[i]), r.rank(b[i])) ^ r.bias
 		}

@@ -129,14 +129,21 @@ func (f *form) laneStep(sources int, lane laneFunc) []Step {
 	return f.step(sources, eachLane(lane))
 }
 
+// eachLane, like most functions here that return a closure, is kept from being inlined: Go would copy the closure for
+// each caller, and inline nothing into the copies.
+//
 //go:noinline
 func eachLane(lane laneFunc) Op {
 	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = lane(a[i], b[i], c[i])
 		}
 	}
 }
+
+// checkOnce lets the compiler drop the checks for nil and for bounds from the loop that follows.
+func checkOnce(d, a, b, c *Lanes, lo, hi int) { _, _, _, _ = d[lo:hi], a[0], b[0], c[0] }
 
 func bit(set bool) uint64 {
 	if set {

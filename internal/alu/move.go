@@ -1,6 +1,7 @@
 package alu
 
-func copyLanes(d, a, _, _ *Lanes, lo, hi int) {
+func copyLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = a[i]
 	}
@@ -34,7 +35,8 @@ func (f *form) move(t scalar) []Step {
 //
 //go:noinline
 func join(width uint8) Op {
-	return func(d, a, b, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = a[i]&(1<<(width&63)-1) | b[i]<<(width&63)
 		}
@@ -42,7 +44,8 @@ func join(width uint8) Op {
 }
 
 func bitsFrom(position uint8) Op {
-	return func(d, a, _, _ *Lanes, lo, hi int) {
+	return func(d, a, b, c *Lanes, lo, hi int) {
+		checkOnce(d, a, b, c, lo, hi)
 		for i := lo; i < hi; i++ {
 			d[i] = a[i] >> (position & 63)
 		}
@@ -50,6 +53,7 @@ func bitsFrom(position uint8) Op {
 }
 
 func selectLanes(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = b[i] ^ (a[i]^b[i])&-(c[i]&1)
 	}

@@ -31,37 +31,43 @@ func nearestLoop(opcode string, t scalar) Op {
 	return nil
 }
 
-func add32(d, a, b, _ *Lanes, lo, hi int) {
+func add32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = bitsOf32(asFloat32(a[i]) + asFloat32(b[i]))
 	}
 }
 
-func subtract32(d, a, b, _ *Lanes, lo, hi int) {
+func subtract32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = bitsOf32(asFloat32(a[i]) - asFloat32(b[i]))
 	}
 }
 
-func multiply32(d, a, b, _ *Lanes, lo, hi int) {
+func multiply32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = bitsOf32(asFloat32(a[i]) * asFloat32(b[i]))
 	}
 }
 
-func divide32(d, a, b, _ *Lanes, lo, hi int) {
+func divide32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = bitsOf32(asFloat32(a[i]) / asFloat32(b[i]))
 	}
 }
 
-func squareRoot32(d, a, _, _ *Lanes, lo, hi int) {
+func squareRoot32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = bitsOf32(float32(math.Sqrt(float64(asFloat32(a[i])))))
 	}
 }
 
-func reciprocal32(d, a, _, _ *Lanes, lo, hi int) {
+func reciprocal32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		d[i] = bitsOf32(1 / asFloat32(a[i]))
 	}
@@ -71,6 +77,7 @@ func reciprocal32(d, a, _, _ *Lanes, lo, hi int) {
 // the sum twice errs only if the first rounding lands on a tie, which has 28 zeros at its end. Such a sum moves one
 // step towards the true one.
 func fma32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		product, term := float64(asFloat32(a[i]))*float64(asFloat32(b[i])), float64(asFloat32(c[i]))
 		sum := product + term
@@ -85,6 +92,8 @@ func fma32(d, a, b, c *Lanes, lo, hi int) {
 }
 
 // whereModerate runs loop if all sources are moderate, and lane otherwise. That makes .ftz cheap for most numbers.
+//
+//go:noinline
 func whereModerate(sources int, loop Op, lane laneFunc) Op {
 	return func(d, a, b, c *Lanes, lo, hi int) {
 		if moderate(a, lo, hi) && (sources < 2 || moderate(b, lo, hi)) && (sources < 3 || moderate(c, lo, hi)) {
@@ -117,6 +126,7 @@ func finish(lane laneFunc, d, a, b, c *Lanes, lo, hi int) {
 // Hosts differ in which NaN they make, so the loops for double precision leave those to the rounder.
 
 func add64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		x := math.Float64frombits(a[i]) + math.Float64frombits(b[i])
 		if x != x {
@@ -128,6 +138,7 @@ func add64(d, a, b, c *Lanes, lo, hi int) {
 }
 
 func subtract64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		x := math.Float64frombits(a[i]) - math.Float64frombits(b[i])
 		if x != x {
@@ -139,6 +150,7 @@ func subtract64(d, a, b, c *Lanes, lo, hi int) {
 }
 
 func multiply64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		x := math.Float64frombits(a[i]) * math.Float64frombits(b[i])
 		if x != x {
@@ -150,6 +162,7 @@ func multiply64(d, a, b, c *Lanes, lo, hi int) {
 }
 
 func divide64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		x := math.Float64frombits(a[i]) / math.Float64frombits(b[i])
 		if x != x {
@@ -161,6 +174,7 @@ func divide64(d, a, b, c *Lanes, lo, hi int) {
 }
 
 func squareRoot64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		x := math.Sqrt(math.Float64frombits(a[i]))
 		if x != x {
@@ -171,7 +185,8 @@ func squareRoot64(d, a, b, c *Lanes, lo, hi int) {
 	}
 }
 
-func widen32(d, a, _, _ *Lanes, lo, hi int) {
+func widen32(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		if x := asFloat32(a[i]); x == x {
 			d[i] = math.Float64bits(float64(x))
@@ -181,7 +196,8 @@ func widen32(d, a, _, _ *Lanes, lo, hi int) {
 	}
 }
 
-func narrow64(d, a, _, _ *Lanes, lo, hi int) {
+func narrow64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		if x := math.Float64frombits(a[i]); x == x {
 			d[i] = uint64(math.Float32bits(float32(x)))
@@ -192,6 +208,7 @@ func narrow64(d, a, _, _ *Lanes, lo, hi int) {
 }
 
 func fma64(d, a, b, c *Lanes, lo, hi int) {
+	checkOnce(d, a, b, c, lo, hi)
 	for i := lo; i < hi; i++ {
 		x := math.FMA(math.Float64frombits(a[i]), math.Float64frombits(b[i]), math.Float64frombits(c[i]))
 		if x != x {
