@@ -153,6 +153,9 @@ func newPrebuilt(t *testing.T, folder string, r Request) *prebuilt {
 func compileIn(t *testing.T, folder string, r Request) *Program {
 	t.Chdir(folder)
 	program, err := compileWith(r, func(j *job) (*Program, error) {
+		// NVRTC tags internal symbols with the first external one, or with a random number if there is none.
+		i := slices.IndexFunc(j.input.Headers, func(h nvrtc.File) bool { return h.Name == probeFile })
+		j.input.Headers[i].Text += "__device__ char gpunb_tag = 1;\n"
 		t.Chdir("/")
 		defer t.Chdir(folder)
 		return j.build()
@@ -163,5 +166,6 @@ func compileIn(t *testing.T, folder string, r Request) *Program {
 	}
 	check(t, err)
 	program.Cubin = nil
+	program.PTX = strings.Replace(program.PTX, ".global .align 1 .u8 gpunb_tag = 1;\n", "", 1)
 	return program
 }

@@ -55,7 +55,7 @@ func TestLessonsCompileWithoutNVRTC(t *testing.T) {
 func TestPrebuiltFilesAndInstances(t *testing.T) {
 	isolate(t)
 	const header, source = "#define VALUE 1", `#include "x.h"
-__global__ void plain() {}
+namespace { __global__ void plain() {} }
 template <int N> __global__ void k(int *p) { *p = N + VALUE; }`
 	lessons := t.TempDir()
 	notebooktest.Write(t, filepath.Join(lessons, "a.ipynb"), "%%writefile x.h\n"+header, "%%writefile x.cu\n"+source, `%%
@@ -63,7 +63,8 @@ template <int N> __global__ void k(int *p) { *p = N + VALUE; }`
 		m.Kernel("k<2>"); m.Kernel("k<1>"); m.Kernel("k<float>"); m.Kernel("other<1>")
 		gpunb.Compile("__global__ void wrong() { x; }")`)
 	wanted, stored := generate(t, lessons), fstest.MapFS{}
-	wantEqual(t, generate(t, lessons), wanted) // in other folders
+	isolate(t)
+	wantEqual(t, generate(t, lessons), wanted) // in other folders, with an empty cache
 	wantEqual(t, len(differences(t, stored, wanted)), 1)
 	path := slices.Collect(maps.Keys(wanted))[0]
 	stored[path] = &fstest.MapFile{Data: encode(t, wanted[path])}
