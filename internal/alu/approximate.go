@@ -30,9 +30,9 @@ func (f *form) approximate(t scalar) []Step {
 	case "rsqrt":
 		function = inverseRoot
 	case "sin":
-		function = func(x float64) float64 { return sineOfTurns(turns(x)) }
+		function = sine
 	case "cos":
-		function = func(x float64) float64 { return sineOfTurns(0.25 - math.Abs(turns(x))) }
+		function = cosine
 	case "lg2":
 		function = math.Log2
 	case "ex2":
@@ -48,22 +48,25 @@ func (f *form) approximate(t scalar) []Step {
 func inverse(x float64) float64     { return 1 / x }
 func inverseRoot(x float64) float64 { return 1 / math.Sqrt(x) }
 
-// turns is an angle as the card sees it: divided by 2π in single precision, then reduced to half a turn either way.
+func sine(x float64) float64   { return math.Copysign(1, x) * sineOfTurns(turns(x)) }
+func cosine(x float64) float64 { return sineOfTurns(fractionOf(turns(x) + 0.25)) }
+
+func fractionOf(x float64) float64 { return x - math.Floor(x) }
+
+// turns is the size of an angle as the card sees it: divided by 2π in single precision, less the whole turns.
 func turns(radians float64) float64 {
 	const perRadian = float64(float32(1 / (2 * math.Pi)))
 	r := rounder{scalar: f32, mode: toZero, ftz: true}
-	x := r.value(r.from(radians * perRadian))
-	if math.Abs(x) <= 0.5 {
-		return x
-	}
-	return x - math.RoundToEven(x)
+	return fractionOf(r.value(r.from(math.Abs(radians) * perRadian)))
 }
 
+// sineOfTurns gives a zero the sign of the half turn that it begins, as the card does.
 func sineOfTurns(x float64) float64 {
-	if math.Abs(x) > 0.25 {
-		x = math.Copysign(0.5, x) - x
+	sign := 1.0
+	if x >= 0.5 {
+		sign, x = -1, x-0.5
 	}
-	return math.Sin(2 * math.Pi * x)
+	return sign * math.Sin(2*math.Pi*min(x, 0.5-x))
 }
 
 // divideQuickly multiplies by a reciprocal, which is zero for a divisor above 2^126.

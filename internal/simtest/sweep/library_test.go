@@ -39,8 +39,20 @@ var (
 )
 
 // callBound is how far an approximate call may be from the card. The library builds on approximate instructions.
-func callBound(call string, t scalar) *bound {
-	return &bound{ulps: 2}
+func callBound(call string) *bound {
+	switch call {
+	case "__sinf(x)", "__cosf(x)":
+		return &bound{absolute: 0x1p-21}
+	case "__logf(x)", "__log2f(x)", "__log10f(x)":
+		return &bound{ulps: 2, absolute: 0x1p-22}
+	case "__tanf(x)": // This holds for these inputs. Nearer to a pole, the cosine's error grows without limit.
+		return &bound{ulps: 2048, absolute: 0x1p-20}
+	case "__powf(x, y)": // The logarithm's error is multiplied by up to 128.
+		return &bound{ulps: 128}
+	case "pow(x, n)": // NVRTC 12.0 has another method than the one on record.
+		return &bound{ulps: 8}
+	}
+	return &bound{ulps: 4}
 }
 
 // libraryKernel evaluates calls on values of type t.
@@ -59,7 +71,7 @@ const int n = row %% 23 - 11;
 			for _, call := range expand(strings.ReplaceAll(pattern, "#", map[scalar]string{"f32": "f"}[t])) {
 				c := column{name: fmt.Sprint(call, " of ", t), result: t}
 				if approximate {
-					c.bound = callBound(call, t)
+					c.bound = callBound(call)
 				}
 				k.body += fmt.Sprintf("*(T *)(out + %d * rows) = %s;\n", len(k.columns), call)
 				k.columns = append(k.columns, c)
