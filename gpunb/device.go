@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpunb/gpunb/internal/cpu"
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/gpu"
 	"github.com/gpunb/gpunb/internal/host"
 	"github.com/gpunb/gpunb/internal/primitive"
 	"github.com/gpunb/gpunb/internal/units"
@@ -40,12 +41,15 @@ type Properties struct {
 
 var (
 	cpuDevice = sync.OnceValue(func() *Device {
-		return &Device{core: device.New(cpu.New()), primitives: host.Primitives{}}
+		return &Device{core: device.New(cpu.New("cpu")), primitives: host.Primitives{}}
+	})
+	simDevice = sync.OnceValue(func() *Device {
+		return &Device{core: device.New(cpu.New("sim")), primitives: gpu.Primitives{}}
 	})
 	chosen atomic.Pointer[Device]
 )
 
-// CPU returns the device that runs the primitives in parallel Go.
+// CPU returns the device that runs the primitives in parallel Go, and the user's kernels in the simulator.
 func CPU() *Device { return cpuDevice() }
 
 // GPUs returns the GPUs that gpunb can use. If there is none, [Info] says why.
@@ -61,7 +65,8 @@ func GPUs() []*Device {
 }
 
 // Default returns the device for new arrays. Until [Use] is called, the environment variable GPUNB_DEVICE selects it:
-// auto (the default: a GPU if one works, else cpu), cuda, cuda:N or cpu. It panics if that device is not there.
+// auto (the default: a GPU if one works, else cpu), cuda, cuda:N, cpu, or sim, which runs the primitives' CUDA in the
+// simulator. It panics if that device is not there.
 func Default() *Device {
 	if d := chosen.Load(); d != nil {
 		return d
@@ -84,7 +89,7 @@ func (d *Device) valid(op string) *Device {
 	return d
 }
 
-// Name returns a GPU's product name, or "cpu".
+// Name returns a GPU's product name, "cpu" or "sim".
 func (d *Device) Name() string { return d.valid("Name").core.Driver.Properties().Name }
 
 // IsGPU reports whether d is a GPU.
@@ -95,7 +100,11 @@ func (d *Device) String() string {
 	if d.IsGPU() {
 		return fmt.Sprintf("cuda:%d (%s)", d.ordinal, d.Name())
 	}
-	return fmt.Sprintf("cpu (native Go, %s)", units.Plural(d.Properties().Processors, "core"))
+	how := "native Go"
+	if d != CPU() {
+		how = "simulated CUDA"
+	}
+	return fmt.Sprintf("%s (%s, %s)", d.Name(), how, units.Plural(d.Properties().Processors, "core"))
 }
 
 // Properties returns d's size and limits.

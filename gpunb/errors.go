@@ -3,7 +3,8 @@ package gpunb
 import "github.com/gpunb/gpunb/internal/fault"
 
 // Error is what gpunb panics with or returns. Op names the call, Message says what went wrong and
-// what to do, and Err is one of the errors below, for [errors.Is].
+// what to do, and Err is one of the errors below, for [errors.Is]. If an interrupt stopped the simulator,
+// it is [context.Canceled].
 type Error = fault.Error
 
 // The kinds of [Error].
@@ -18,7 +19,8 @@ var (
 	ErrUnavailable = fault.ErrUnavailable
 	// ErrCompile is CUDA source that the compiler rejects.
 	ErrCompile = fault.ErrCompile
-	// ErrDevice is a kernel's fault. The GPU is lost to the process, and later calls on it cite the fault.
+	// ErrDevice is a kernel's fault. A GPU is then lost to the process, and later calls on it cite the fault.
+	// The simulator goes on working, with the arrays as they were.
 	ErrDevice = fault.ErrDevice
 	// ErrMismatch is a failed [Compare].
 	ErrMismatch = fault.ErrMismatch

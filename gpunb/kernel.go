@@ -64,14 +64,14 @@ func (k *Kernel) valid(op string) *Kernel {
 	return k
 }
 
-func (k *Kernel) on(d *Device) *compiledKernel {
+func (k *Kernel) on(op string, d *Device) *compiledKernel {
 	if d == k.module.home {
 		return k.home
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.others[d] == nil {
-		k.others[d] = k.module.compileKernel(k.launchOp, d, k.home.Name)
+		k.others[d] = k.module.compileKernel(op, d, k.home.Name)
 	}
 	return k.others[d]
 }

@@ -24,42 +24,58 @@ import (
 //   - A number converts if it fits, and a float is rounded to a C float.
 //   - A struct or vector takes a Go struct or fixed array of the same size.
 //
-// What the kernel prints appears when it is waited for. The cpu device checks a launch but cannot run it.
+// What the kernel prints appears when it is waited for.
+//
+// With no GPU the kernel runs in the simulator, which checks it. A bad access, a failed assert or a hang is then an
+// error of kind [ErrDevice] that leaves the arrays as they were, and any other [Finding] prints a warning.
 func (k *Kernel) Launch(cfg Config, args ...any) {
-	l := launch{op: k.valid("Launch").launchOp, params: k.home.Params}
-	if len(args) != len(l.params) {
-		refuse(l.op, "the kernel is `%s`, with %s, but it was given %s",
-			k.Signature(), units.Plural(len(l.params), "parameter"), units.Plural(len(args), "argument"))
-	}
-	d, stream := l.place(cfg.Stream, args)
-	compiled, limits := k.on(d), d.core.Driver.Properties()
-	l.params = compiled.Params
-	shape := cfg.blockShape(l.op, limits, &compiled.resources)
-	noWork := cfg.noWork && (cfg.Grid.X == 0 || cfg.Grid.Y == 0)
-	if shape.Grid = cfg.Grid.axes(); !noWork {
-		checkAxes(l.op, "Grid", &shape.Grid, &limits.MaxGrid)
-	}
-
+	l := launch{op: k.valid("Launch").launchOp}
+	d, stream, shape := l.prepare(k, &cfg, args)
 	d.core.Do(l.op, stream, func(c *device.Call) {
-		for i, arg := range args {
-			l.pass(c, i, arg)
+		if l.passAll(c, args) {
+			l.kernel.With(c, func(loaded device.Kernel) { c.Launch(loaded, shape) })
+			l.copyBack(c)
 		}
-		if noWork {
-			return
-		}
-		for _, s := range l.slices {
-			c.Upload(s.copy, s.host)
-		}
-		compiled.With(c, func(loaded device.Kernel) { c.Launch(loaded, shape) })
-		l.copyBack(c)
 	})
 }
 
-// launch is the state of one Launch.
+// launch is the state of one Launch or Inspect.
 type launch struct {
 	op     string
+	kernel *compiledKernel
 	params []compiler.Param
 	slices []sliceArgument
+	// noWork is for the empty grid of Threads(0, b), and onCopies for Inspect.
+	noWork, onCopies bool
+}
+
+// prepare finds the device and checks the shape.
+func (l *launch) prepare(k *Kernel, cfg *Config, args []any) (d *Device, queue *pool.Stream, shape device.Shape) {
+	if l.params = k.home.Params; len(args) != len(l.params) {
+		refuse(l.op, "the kernel is `%s`, with %s, but it was given %s",
+			k.Signature(), units.Plural(len(l.params), "parameter"), units.Plural(len(args), "argument"))
+	}
+	d, queue = l.place(cfg.Stream, args)
+	l.kernel = k.on(l.op, d)
+	l.params = l.kernel.Params
+	limits := d.core.Driver.Properties()
+	shape = cfg.blockShape(l.op, limits, &l.kernel.resources)
+	l.noWork = cfg.noWork && (cfg.Grid.X == 0 || cfg.Grid.Y == 0)
+	if shape.Grid = cfg.Grid.axes(); !l.noWork {
+		checkAxes(l.op, "Grid", &shape.Grid, &limits.MaxGrid)
+	}
+	return d, queue, shape
+}
+
+// passAll checks the arguments and adds them to the call. It reports whether there is anything to run.
+func (l *launch) passAll(c *device.Call, args []any) bool {
+	for i, arg := range args {
+		l.pass(c, i, arg)
+	}
+	for i := 0; !l.noWork && i < len(l.slices); i++ {
+		c.Upload(l.slices[i].copy, l.slices[i].host)
+	}
+	return !l.noWork
 }
 
 // sliceArgument is a Go slice with its stand-in on the device.
@@ -113,19 +129,19 @@ func (l *launch) pass(c *device.Call, i int, arg any) {
 		}
 		return
 	}
-	var address driver.Ptr
+	var memory driver.Memory
 	switch a, isArray := arg.(operand); {
 	case isArray:
-		address = l.passArray(c, i, a.untyped(l.op))
+		memory = l.passArray(c, i, a.untyped(l.op))
 	case reflect.ValueOf(arg).Kind() == reflect.Slice:
-		address = l.passSlice(c, i, reflect.ValueOf(arg))
+		memory = l.passSlice(c, i, reflect.ValueOf(arg))
 	case arg != nil:
 		l.refuse(i, "it was given %T; pass an array, a slice or nil", arg)
 	}
-	c.Word(uint64(address))
+	c.Pointer(driver.Array{Memory: memory, Name: l.params[i].Name, ElemSize: want.Elem.Size})
 }
 
-func (l *launch) passArray(c *device.Call, i int, v *view) driver.Ptr {
+func (l *launch) passArray(c *device.Call, i int, v *view) driver.Memory {
 	pointee := l.params[i].Type.Elem
 	if !cvalue.Holds(pointee, v.elem) {
 		l.refuse(i, "%v", cvalue.Mismatch(pointee, v.elem, "an array"))
@@ -136,13 +152,13 @@ func (l *launch) passArray(c *device.Call, i int, v *view) driver.Ptr {
 	if !c.Hold(v.storage.buffer) {
 		refuseFreed(l.op, l.argumentName(i))
 	}
-	if !pointee.Const {
+	if !pointee.Const && !l.onCopies {
 		v.noteChange(l.op)
 	}
-	return v.storage.buffer.Memory.Ptr + driver.Ptr(v.offset)
+	return v.memory()
 }
 
-func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Ptr {
+func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Memory {
 	pointee := l.params[i].Type.Elem
 	elem, err := element.Of(slice.Type().Elem())
 	if err != nil {
@@ -152,7 +168,7 @@ func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Pt
 		l.refuse(i, "%v", cvalue.Mismatch(pointee, elem, "a slice"))
 	}
 	if slice.IsNil() {
-		return 0
+		return driver.Memory{}
 	}
 	s := sliceArgument{param: i, host: cvalue.Bytes(slice), writable: !pointee.Const}
 	for j := range l.slices {
@@ -160,7 +176,7 @@ func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Pt
 		switch a, b := hostRange(s.host), hostRange(earlier.host); {
 		case a.Ptr == b.Ptr && a.Size == b.Size: // one slice twice is one array to the kernel too
 			earlier.writable = earlier.writable || s.writable
-			return earlier.copy.Ptr
+			return earlier.copy
 		case a.Overlaps(b) && (s.writable || earlier.writable):
 			l.refuse(i, "its slice partly overlaps that of parameter %d, and their copies would not; Upload it and pass views",
 				earlier.param+1)
@@ -168,7 +184,7 @@ func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Pt
 	}
 	s.copy = c.Scratch(len(s.host))
 	l.slices = append(l.slices, s)
-	return s.copy.Ptr
+	return s.copy
 }
 
 func hostRange(host []byte) driver.Memory {

@@ -63,8 +63,13 @@ func selectDevice(setting string, listCards func() ([]card, error)) selection {
 	switch {
 	case name == "cpu":
 		return selection{device: CPU(), noGPU: fault.New(ErrUnavailable, "GPUNB_DEVICE is cpu")}
+	case name == "sim":
+		if _, err := nvrtc.Find(nvrtc.Target{}); err != nil {
+			return selection{err: fault.New(ErrUnavailable, "GPUNB_DEVICE is sim (cpu needs no compiler), but %s", fault.In("", err).Message)}
+		}
+		return selection{device: simDevice(), noGPU: fault.New(ErrUnavailable, "GPUNB_DEVICE is sim")}
 	case !automatic && name != "cuda" && (!numbered || err != nil || ordinal < 0):
-		return selection{err: fault.New(ErrArgument, "GPUNB_DEVICE is %q; set it to auto, cuda, cuda:N or cpu", setting)}
+		return selection{err: fault.New(ErrArgument, "GPUNB_DEVICE is %q; set it to auto, cuda, cuda:N, cpu or sim", setting)}
 	}
 
 	cards, problem := listCards()

@@ -53,6 +53,9 @@ func (t Timing) where() string {
 	if t.On == nil {
 		return "on no device"
 	}
+	if t.Simulated {
+		return "in the simulator on " + t.On.Name() + ", not a GPU's time"
+	}
 	return "on " + t.On.Name()
 }
 

@@ -73,7 +73,7 @@ func (k *Kernel) card(ptx display.Block) display.Block {
 		"Local memory", local,
 		"Largest block", units.Plural(r.MaxThreadsPerBlock, "thread"))
 	subtitle := "compiled for " + r.Target
-	if k.module.home.core == CPU().core {
+	if !k.module.home.IsGPU() {
 		subtitle += "; with no GPU, the figures are for a T4"
 	}
 	return display.Card(display.Neutral, k.Name(), subtitle,

@@ -20,8 +20,10 @@ type Timing struct {
 	Compile time.Duration
 	// Wall is the whole time, on the host's clock.
 	Wall time.Duration
-	// On is the GPU that was busy longest, or [CPU] if the function used no GPU.
+	// On is the GPU that was busy longest, or the device without one that the function used.
 	On *Device
+	// Simulated reports that Device is largely the simulator's time, which says nothing of a GPU's.
+	Simulated bool
 }
 
 // Time runs f and returns how long it took. While f runs, calls from all goroutines return as soon as their work is
@@ -32,6 +34,9 @@ func Time(f func()) Timing {
 	}
 	times := device.Time("Time", f)
 	t := Timing{Device: times.Busy, Transfer: times.Transfer, Compile: times.Compile, Wall: times.Wall, On: CPU()}
+	if t.Simulated = times.GPU == nil && times.Simulator != nil; t.Simulated && times.Simulator != t.On.core {
+		t.On = simDevice()
+	}
 	if times.GPU != nil {
 		for _, d := range GPUs() {
 			if d.core == times.GPU {

@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/gpunb/gpunb/internal/driver"
-	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/simulate"
 )
 
-// Driver implements driver.Device in this process's memory.
+// Driver implements driver.Device in this process's memory, and runs kernels in the simulator.
 type Driver struct {
+	simulate.Runner
 	properties driver.Properties
 	started    time.Time
 	streams    atomic.Uintptr
@@ -21,9 +22,9 @@ type Driver struct {
 var _ driver.Device = (*Driver)(nil)
 
 // New returns the host's driver. Its limits on launches are a T4's, so that a shape it accepts fits every card.
-func New() *Driver {
+func New(name string) *Driver {
 	return &Driver{started: time.Now(), properties: driver.Properties{
-		Name:                   "cpu",
+		Name:                   name,
 		Processors:             runtime.GOMAXPROCS(0),
 		MemoryBytes:            installedMemory(),
 		MaxThreadsPerBlock:     1024,
@@ -67,26 +68,3 @@ func (*Driver) Wait(driver.Stream, driver.Event) error { return nil }
 func (*Driver) Elapsed(start, stop driver.Event) (time.Duration, error) {
 	return time.Duration(stop) - time.Duration(start), nil
 }
-
-var errNoKernels = fault.New(fault.ErrUnavailable,
-	"device cpu compiles and checks CUDA kernels but cannot run them; use a GPU (gpunb.Info says why there is none)")
-
-// Load implements driver.Runner by refusing.
-func (*Driver) Load([]byte) (driver.Module, error) { return 0, errNoKernels }
-
-// Function implements driver.Runner by refusing.
-func (*Driver) Function(driver.Module, string) (driver.Function, error) { return 0, errNoKernels }
-
-// Variable implements driver.Runner by refusing.
-func (*Driver) Variable(driver.Module, string) (driver.Memory, error) {
-	return driver.Memory{}, errNoKernels
-}
-
-// ResidentBlocks implements driver.Runner by refusing.
-func (*Driver) ResidentBlocks(driver.Function, int, int) (int, error) { return 0, errNoKernels }
-
-// Launch implements driver.Runner by refusing.
-func (*Driver) Launch(*driver.Launch) error { return errNoKernels }
-
-// EnablePrintf implements driver.Runner.
-func (*Driver) EnablePrintf(int) {}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestBlocksTogetherCannotExceedTheMachine(t *testing.T) {
-	d := New()
+	d := New("cpu")
 	d.properties.MemoryBytes = 5 * mappedBytes
 	first, err := d.Alloc(3 * mappedBytes)
 	if err != nil {

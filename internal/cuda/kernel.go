@@ -10,9 +10,9 @@ import (
 )
 
 // Load implements driver.Runner.
-func (c *Card) Load(cubin []byte) (driver.Module, error) {
+func (c *Card) Load(code *driver.Code) (driver.Module, error) {
 	var m driver.Module
-	err := c.do(cuModuleLoadData, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&cubin[0])))
+	err := c.do(cuModuleLoadData, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&code.Cubin[0])))
 	return m, err
 }
 

@@ -15,6 +15,8 @@ import (
 type Call struct {
 	Op     string
 	Device *Device
+	// ListArrays makes launches say what their pointers point at. It starts as true unless the device is a GPU.
+	ListArrays bool
 
 	stream *pool.Stream
 	held   []*pool.Buffer
@@ -23,6 +25,7 @@ type Call struct {
 	launch    driver.Launch
 	args      []uint64 // the next launch's parameters, each padded to whole words
 	argStarts []int
+	arrays    []driver.Array
 }
 
 // Calls are recycled, since an allocation is a visible share of a launch.
@@ -37,6 +40,7 @@ func (d *Device) Do(op string, s *pool.Stream, body func(*Call)) {
 	d.markUsed()
 	c := calls.Get().(*Call)
 	c.Op, c.Device, c.stream, c.queued = op, d, s, false
+	c.ListArrays = !d.IsGPU()
 	defer c.release()
 	if timing() && !d.IsGPU() {
 		defer begin(hostCall)()
@@ -53,6 +57,7 @@ func (c *Call) release() {
 	}
 	clear(c.held)
 	c.held, c.args, c.argStarts, c.stream = c.held[:0], c.args[:0], c.argStarts[:0], nil
+	c.arrays, c.launch.Arrays = nil, nil
 	calls.Put(c)
 }
 

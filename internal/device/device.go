@@ -20,7 +20,10 @@ import (
 type Device struct {
 	Driver driver.Device
 	Pool   *pool.Pool
+	// UnoptimizedKernels has the simulator run gpunb's own kernels as they are written, for the tests to check them.
+	UnoptimizedKernels bool
 
+	isGPU  bool
 	printf printfWatch
 	lost   atomic.Pointer[fault.Error]
 	used   atomic.Bool
@@ -41,11 +44,11 @@ type launchRecord struct {
 
 // New wraps a driver.
 func New(d driver.Device) *Device {
-	return &Device{Driver: d, Pool: pool.New(d), own: map[string]func() (driver.Function, error){}}
+	return &Device{Driver: d, isGPU: d.Properties().Arch != 0, Pool: pool.New(d), own: map[string]func() (driver.Function, error){}}
 }
 
 // IsGPU reports whether the device works apart from the host, by its own clock.
-func (d *Device) IsGPU() bool { return d.Driver.Properties().Arch != 0 }
+func (d *Device) IsGPU() bool { return d.isGPU }
 
 // Target is what to compile for.
 func (d *Device) Target() nvrtc.Target {
@@ -122,10 +125,10 @@ func (d *Device) wait(s driver.Stream) error {
 	return d.printf.settle(d.Driver, s)
 }
 
-// explain names the call that met err. A fault also names its kernel, and is remembered for all later calls.
+// explain names the call that met err. A GPU's fault also names its kernel, and is remembered for all later calls.
 func (d *Device) explain(op string, err error) *fault.Error {
 	failure := fault.In(op, err)
-	if !errors.Is(err, fault.ErrDevice) {
+	if !errors.Is(err, fault.ErrDevice) || !d.IsGPU() {
 		return failure
 	}
 	failure.Message = d.suspects() + " faulted: " + failure.Message

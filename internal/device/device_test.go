@@ -32,7 +32,7 @@ const (
 
 func newFake(t *testing.T) (*Device, *fakeGPU) {
 	t.Cleanup(func() { inUse.devices = nil })
-	fake := &fakeGPU{Driver: cpu.New()}
+	fake := &fakeGPU{Driver: cpu.New("cpu")}
 	fake.Properties().Arch = 75
 	return New(fake), fake
 }
@@ -121,7 +121,7 @@ func TestCutPrintfGetsANoticeAtAnyWait(t *testing.T) {
 	}
 	defer func(stderr *os.File) { os.Stderr = stderr }(os.Stderr)
 	os.Stderr = writer
-	s, k := &pool.Stream{Handle: 1}, Kernel{Name: "k", Function: 1, PrintfCounter: printfCounter}
+	s, k := &pool.Stream{Handle: 1}, Kernel{Name: "k", Function: 1, PrintfCounter: &driver.Memory{Ptr: printfCounter, Size: 8}}
 	for _, calls := range []uint64{100_000, 123_456} {
 		launch(d, s, k)
 		fake.printed = calls
@@ -153,7 +153,7 @@ func TestGPUClockStandsStillForCompilingAndCopying(t *testing.T) {
 
 func TestOverlappingHostWorkIsNotAddedUp(t *testing.T) {
 	const pause = 5 * time.Millisecond
-	d := New(cpu.New())
+	d := New(cpu.New("cpu"))
 	times := Time("Time", func() {
 		var workers sync.WaitGroup
 		for range 8 {

@@ -13,8 +13,8 @@ import (
 type Kernel struct {
 	Name     string
 	Function driver.Function
-	// PrintfCounter is where its module counts calls of printf, or 0 if that never prints.
-	PrintfCounter driver.Ptr
+	// PrintfCounter is where its module counts calls of printf, or nil if that never prints.
+	PrintfCounter *driver.Memory
 }
 
 // Shape is the size of a launch.
@@ -53,11 +53,18 @@ func (c *Call) Own(file, name string) Kernel {
 }
 
 func (d *Device) loadOwn(file, name string) (driver.Function, error) {
-	cubin, symbol, err := compiler.Instance(file, kernels.Files, name, d.Target())
+	code := &driver.Code{Strict: true}
+	var symbol string
+	var err error
+	if d.IsGPU() {
+		code.Cubin, symbol, err = compiler.Instance(file, kernels.Files, name, d.Target())
+	} else {
+		code.PTX, symbol, err = compiler.InstancePTX(file, kernels.Files, name, d.UnoptimizedKernels)
+	}
 	if err != nil {
 		return 0, err
 	}
-	module, err := d.Driver.Load(cubin)
+	module, err := d.Driver.Load(code)
 	if err != nil {
 		return 0, err
 	}
@@ -80,22 +87,50 @@ func (c *Call) Word(word uint64) {
 	c.args = append(c.args, word)
 }
 
-// Launch queues k with the parameters from Arg and Word, and then one for each of words.
-func (c *Call) Launch(k Kernel, shape Shape, words ...uint64) {
-	for _, word := range words {
-		c.Word(word)
+// Pointer adds a parameter to the next launch that points at an array. One with no address is null.
+func (c *Call) Pointer(array driver.Array) {
+	if c.ListArrays && array.Ptr != 0 {
+		array.Param = len(c.argStarts)
+		c.arrays = append(c.arrays, array)
 	}
+	c.Word(uint64(array.Ptr))
+}
+
+// Param is a parameter of one of gpunb's kernels: a pointer to Memory if that has an address, and otherwise Word.
+type Param struct {
+	Memory driver.Memory
+	Word   uint64
+}
+
+// Describe returns the launch that has the parameters added so far. It is valid until the next one is added.
+func (c *Call) Describe(f driver.Function, shape Shape) *driver.Launch {
 	l := &c.launch
-	l.Function, l.Grid, l.Block, l.SharedBytes, l.Stream = k.Function, shape.Grid, shape.Block, shape.SharedBytes, c.Stream()
-	l.Args = l.Args[:0]
+	l.Function, l.Grid, l.Block, l.SharedBytes, l.Stream = f, shape.Grid, shape.Block, shape.SharedBytes, c.Stream()
+	l.Args, l.Arrays = l.Args[:0], c.arrays
 	for _, start := range c.argStarts {
 		l.Args = append(l.Args, unsafe.Pointer(&c.args[start]))
 	}
-	c.args, c.argStarts = c.args[:0], c.argStarts[:0]
+	c.args, c.argStarts, c.arrays = c.args[:0], c.argStarts[:0], nil
+	return l
+}
+
+// Launch queues k with the parameters added so far, and then the given ones.
+func (c *Call) Launch(k Kernel, shape Shape, params ...Param) {
+	for _, p := range params {
+		if p.Memory.Ptr != 0 {
+			c.Pointer(driver.Array{Memory: p.Memory})
+		} else {
+			c.Word(p.Word)
+		}
+	}
+	l := c.Describe(k.Function, shape)
 	c.queue()
+	if c.ListArrays {
+		noteSimulation(c.Device)
+	}
 	c.Check(c.Device.Driver.Launch(l))
 	c.Device.noteLaunch(k.Name, l.Stream)
-	if k.PrintfCounter != 0 {
+	if k.PrintfCounter != nil {
 		c.Device.printf.watch(k.PrintfCounter)
 	}
 }

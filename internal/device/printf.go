@@ -17,14 +17,14 @@ import (
 type printfWatch struct {
 	active   atomic.Bool
 	mu       sync.Mutex
-	counters map[driver.Ptr]bool
+	counters map[*driver.Memory]bool
 }
 
-func (w *printfWatch) watch(counter driver.Ptr) {
+func (w *printfWatch) watch(counter *driver.Memory) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.counters == nil {
-		w.counters = map[driver.Ptr]bool{}
+		w.counters = map[*driver.Memory]bool{}
 	}
 	w.counters[counter] = true
 	w.active.Store(true)
@@ -44,10 +44,9 @@ func (w *printfWatch) settle(d driver.Device, s driver.Stream) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for address := range w.counters {
+	for counter := range w.counters {
 		var word [8]byte
-		counter := driver.Memory{Ptr: address, Size: len(word)}
-		if err := cmp.Or(d.Download(word[:], counter, s), d.Zero(counter, s), d.Sync(s)); err != nil {
+		if err := cmp.Or(d.Download(word[:], *counter, s), d.Zero(*counter, s), d.Sync(s)); err != nil {
 			return err
 		}
 		if calls := int(binary.LittleEndian.Uint64(word[:])); calls > compiler.PrintfLimit {

@@ -14,6 +14,8 @@ type Times struct {
 	Busy, Transfer, Compile, Wall time.Duration
 	// GPU is the GPU that was busy longest. If none was used it is nil, and Busy is the host's time.
 	GPU *Device
+	// Simulator is the device that ran a kernel in the simulator, if any did.
+	Simulator *Device
 }
 
 // stopwatch times all devices for the length of one function.
@@ -23,6 +25,7 @@ type Times struct {
 type stopwatch struct {
 	mu                sync.Mutex
 	stopped, returned bool
+	simulator         *Device
 	events            map[*Device][]driver.Event // starts and stops in turn
 
 	// Goroutines overlap, so the host's time is booked by what is under way, and not added up call by call.
@@ -72,7 +75,7 @@ func Time(op string, f func()) Times {
 	if len(s.events) > 0 { // asking an idle GPU would add microseconds to the time of plain Go
 		SyncAll(op, true)
 	}
-	times := Times{Transfer: s.booked[copying], Compile: s.booked[compiling], Wall: time.Since(start)}
+	times := Times{Transfer: s.booked[copying], Compile: s.booked[compiling], Wall: time.Since(start), Simulator: s.simulator}
 	for d, events := range s.events {
 		var busy time.Duration
 		d.Do(op, nil, func(c *Call) {
@@ -177,6 +180,16 @@ func begin(kind activity) (end func()) {
 		for _, s := range watching {
 			s.change(kind, -1)
 		}
+	}
+}
+
+func noteSimulation(d *Device) {
+	for _, s := range stopwatches() {
+		s.mu.Lock()
+		if !s.stopped {
+			s.simulator = d
+		}
+		s.mu.Unlock()
 	}
 }
 

@@ -58,6 +58,28 @@ type Properties struct {
 	MaxBlock, MaxGrid      [3]int
 }
 
+// Code is a compiled module. A GPU takes the cubin, and the simulator the rest.
+type Code struct {
+	Cubin []byte
+	PTX   string
+	// Sources has the text of the user's files by name. It is nil for gpunb's own kernels.
+	Sources map[string]string
+	// Names has the C++ names of kernels and variables by their symbols.
+	Names map[string]string
+	// Unoptimized, if not nil, compiles the same source so that no bug is optimized away.
+	Unoptimized func() (*Code, error)
+	// Strict makes every finding an error.
+	Strict bool
+}
+
+// Array is the memory behind a pointer parameter, which the simulator holds a kernel to.
+type Array struct {
+	Memory
+	Param    int
+	Name     string
+	ElemSize int // 0 if it is not known
+}
+
 // Launch is one run of a kernel.
 type Launch struct {
 	Function    Function
@@ -66,6 +88,8 @@ type Launch struct {
 	Stream      Stream
 	// Args points at the value of each parameter. The device copies them before Launch returns.
 	Args []unsafe.Pointer
+	// Arrays is empty on a GPU.
+	Arrays []Array
 	// Scratch is for the device's own use, to spare it an allocation.
 	Scratch [11]uintptr
 }
@@ -110,12 +134,13 @@ type Queues interface {
 
 // Runner loads and runs kernels.
 type Runner interface {
-	Load(cubin []byte) (Module, error)
+	Load(code *Code) (Module, error)
 	// Function finds a kernel, and lets it use all the shared memory that the device has.
 	Function(m Module, symbol string) (Function, error)
 	Variable(m Module, symbol string) (Memory, error)
 	// ResidentBlocks returns how many blocks of f fit on one processor at a time.
 	ResidentBlocks(f Function, threads, sharedBytes int) (int, error)
+	// Launch reports a fault that the simulator finds as fault.ErrDevice, and the device goes on working.
 	Launch(l *Launch) error
 	// EnablePrintf makes room for that many calls of printf between two waits. It comes before Load.
 	EnablePrintf(calls int)

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
@@ -22,6 +23,10 @@ const (
 	lanes     = 32
 	packBytes = 16
 )
+
+func at(m driver.Memory) device.Param { return device.Param{Memory: m} }
+
+func number[T int | uint64](n T) device.Param { return device.Param{Word: uint64(n)} }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 
@@ -44,7 +49,7 @@ func wrapping(t *element.Type) string {
 // Add implements primitive.Set.
 func (Primitives) Add(c *device.Call, job primitive.Add) {
 	k := c.Own("elementwise.cu", fmt.Sprintf("elementwise<%s, Add<%[1]s>>", wrapping(job.Out.Type)))
-	c.Launch(k, threadPerPack(job.Out), uint64(job.Out.Ptr), uint64(job.A.Ptr), uint64(job.B.Ptr), uint64(job.Out.Len()))
+	c.Launch(k, threadPerPack(job.Out), at(job.Out.Memory), at(job.A.Memory), at(job.B.Memory), number(job.Out.Len()))
 }
 
 // Gather implements primitive.Set.
@@ -56,22 +61,22 @@ func (Primitives) Gather(c *device.Call, job primitive.Gather) {
 	k := c.Own("gather.cu", fmt.Sprintf("gather<%s>", element.Word(word)))
 	words := job.Out.Size / word
 	c.Launch(k, threadEach(words),
-		uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(job.Order.Ptr), uint64(words), uint64(job.Out.Type.Size/word))
+		at(job.Out.Memory), at(job.In.Memory), at(job.Order.Memory), number(words), number(job.Out.Type.Size/word))
 }
 
 // Iota implements primitive.Set.
 func (Primitives) Iota(c *device.Call, out primitive.Array) {
 	k := c.Own("generate.cu", fmt.Sprintf("iota<%s>", wrapping(out.Type)))
-	c.Launch(k, threadPerPack(out), uint64(out.Ptr), uint64(out.Len()))
+	c.Launch(k, threadPerPack(out), at(out.Memory), number(out.Len()))
 }
 
 // Random implements primitive.Set.
 func (Primitives) Random(c *device.Call, job primitive.Random) {
-	name, bounds := "randomIntegers", []uint64{job.Lo, job.Span}
+	name, bounds := "randomIntegers", []device.Param{number(job.Lo), number(job.Span)}
 	if job.Out.Type.Class == element.Float {
-		word := math.Float64bits
-		name, bounds = "randomFloats", []uint64{word(job.Start), word(job.Width), word(job.Scale), word(job.Last)}
+		word := func(x float64) device.Param { return number(math.Float64bits(x)) }
+		name, bounds = "randomFloats", []device.Param{word(job.Start), word(job.Width), word(job.Scale), word(job.Last)}
 	}
 	k := c.Own("generate.cu", fmt.Sprintf("%s<%s>", name, wrapping(job.Out.Type)))
-	c.Launch(k, threadPerPack(job.Out), append([]uint64{uint64(job.Out.Ptr), uint64(job.Out.Len()), job.Key}, bounds...)...)
+	c.Launch(k, threadPerPack(job.Out), append([]device.Param{at(job.Out.Memory), number(job.Out.Len()), number(job.Key)}, bounds...)...)
 }

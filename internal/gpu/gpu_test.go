@@ -56,10 +56,10 @@ func (p *paperCard) Alloc(size int) (driver.Memory, error) {
 
 func (p *paperCard) Free(driver.Memory) error { return nil }
 
-func (p *paperCard) Load(cubin []byte) (driver.Module, error) {
+func (p *paperCard) Load(code *driver.Code) (driver.Module, error) {
 	// NVRTC 12 puts its own version where package elf expects ELF's.
 	const versionOffset = 20
-	cubin = bytes.Clone(cubin)
+	cubin := bytes.Clone(code.Cubin)
 	cubin[versionOffset] = byte(elf.EV_CURRENT)
 	file, err := elf.NewFile(bytes.NewReader(cubin))
 	if err != nil {
@@ -105,7 +105,7 @@ func TestKernelsCompileAndFit(t *testing.T) {
 		t.Run(fmt.Sprint("sm_", card.Arch), func(t *testing.T) {
 			t.Parallel()
 			nvrtctest.Require(t)
-			paper := &paperCard{Driver: cpu.New(), t: t, properties: card}
+			paper := &paperCard{Driver: cpu.New("cpu"), t: t, properties: card}
 			const n = 1 << 26
 			bytes, shorts, ints := arrayOf[int8](t, n), arrayOf[uint16](t, n), arrayOf[uint32](t, n)
 			floats, doubles := arrayOf[float32](t, n), arrayOf[float64](t, n)

@@ -35,7 +35,7 @@ func (Primitives) Scan(c *device.Call, job primitive.Scan) {
 		exclusive = 1
 	}
 	c.Launch(k, device.Blocks(tiles, scanThreads),
-		uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(job.In.Len()), exclusive, uint64(tree.Ptr), uint64(tilesAhead))
+		at(job.Out.Memory), at(job.In.Memory), number(job.In.Len()), number(exclusive), at(tree), number(tilesAhead))
 }
 
 // treeNodes counts the nodes of the tree in tile_prefix.cuh.

@@ -78,20 +78,20 @@ func (Primitives) Sort(c *device.Call, job primitive.Sort) {
 	// One block of memory, so that one call clears it: a row of counts for each byte of a key, then one for each tile.
 	rowBytes := digits * tile.countBytes
 	rows := c.Scratch((keyBytes + tiles) * rowBytes)
-	row := func(i int) uint64 { return uint64(rows.Slice(i*rowBytes, rowBytes).Ptr) }
+	rowsAt := func(first, count int) device.Param { return at(rows.Slice(first*rowBytes, count*rowBytes)) }
 
 	c.Zero(rows)
 	blocks := min(ceilDiv(job.KeysIn.Size, countThreads*countLoads*packBytes), countBlocksPerProcessor*card.Processors)
 	c.Launch(count, device.Blocks(blocks, countThreads),
-		row(0), uint64(job.KeysIn.Ptr), uint64(n), job.Flip(), uint64(job.LowBit), uint64(job.HighBit))
+		rowsAt(0, keyBytes), at(job.KeysIn.Memory), number(n), number(job.Flip()), number(job.LowBit), number(job.HighBit))
 	keys.start(c)
 	values.start(c)
 	shape := device.Blocks(tiles, tile.threads)
 	shape.SharedBytes = tile.sharedBytes()
 	for pass := range passes {
 		c.Launch(sort, shape,
-			uint64(keys.to(pass).Ptr), uint64(keys.from(pass).Ptr), uint64(values.to(pass).Ptr), uint64(values.from(pass).Ptr),
-			uint64(n), job.Flip(), uint64(job.LowBit+pass*primitive.DigitBits), uint64(job.HighBit),
-			uint64(pass), row(pass), row(keyBytes))
+			at(keys.to(pass).Memory), at(keys.from(pass).Memory), at(values.to(pass).Memory), at(values.from(pass).Memory),
+			number(n), number(job.Flip()), number(job.LowBit+pass*primitive.DigitBits), number(job.HighBit),
+			number(pass), rowsAt(pass, 1), rowsAt(keyBytes, tiles))
 	}
 }

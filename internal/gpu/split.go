@@ -23,9 +23,9 @@ func (p Primitives) Split(c *device.Call, job primitive.Split) int {
 	rowBits, counts := c.Scratch(tiles*splitTile/8), primitive.Indices(c, tiles)
 	warpPerTile := device.Blocks(ceilDiv(tiles*lanes, splitThreads), splitThreads)
 
-	c.Launch(pack, warpPerTile, uint64(rowBits.Ptr), uint64(counts.Ptr), uint64(job.Flags.Ptr), uint64(n))
+	c.Launch(pack, warpPerTile, at(rowBits), at(counts.Memory), at(job.Flags.Memory), number(n))
 	p.Scan(c, primitive.Scan{Out: counts, In: counts, Operator: primitive.Sum})
-	c.Launch(move, warpPerTile, uint64(job.Out.Ptr), uint64(job.In.Ptr), uint64(n), uint64(rowBits.Ptr), uint64(counts.Ptr))
+	c.Launch(move, warpPerTile, at(job.Out.Memory), at(job.In.Memory), number(n), at(rowBits), at(counts.Memory))
 	var numSet [8]byte
 	c.Fetch(numSet[:], counts.Slice(counts.Size-len(numSet), len(numSet)))
 	return int(binary.LittleEndian.Uint64(numSet[:]))

@@ -11,11 +11,11 @@ import (
 
 // build is one compilation for one device. Once loaded it stays so, since the device may hold pointers into it.
 type build struct {
-	program   *compiler.Program
-	instances []string
+	request compiler.Request
+	program *compiler.Program
 
 	handle        driver.Module
-	printfCounter driver.Ptr        // 0 if nothing prints
+	printfCounter *driver.Memory    // nil if nothing prints
 	initial       map[string][]byte // small variables as they were loaded, if the build may be replaced
 	replaced      bool
 }
@@ -30,6 +30,31 @@ func (b *build) named(name string) []*compiler.Kernel {
 	return found
 }
 
+func (b *build) code() *driver.Code {
+	code := codeOf(b.program)
+	code.Unoptimized = func() (*driver.Code, error) {
+		request := b.request
+		request.Unoptimized = true
+		program, err := compiler.Compile(request)
+		if err != nil {
+			return nil, err
+		}
+		return codeOf(program), nil
+	}
+	return code
+}
+
+func codeOf(p *compiler.Program) *driver.Code {
+	code := &driver.Code{Cubin: p.Cubin, PTX: p.LinedPTX, Sources: p.Sources, Names: map[string]string{}}
+	for _, k := range p.Kernels {
+		code.Names[k.Symbol] = k.Name
+	}
+	for _, v := range p.Variables {
+		code.Names[v.Symbol] = v.Name
+	}
+	return code
+}
+
 func (b *build) load(c *device.Call) {
 	if b.handle != 0 {
 		return
@@ -38,12 +63,12 @@ func (b *build) load(c *device.Call) {
 	if b.program.PrintfCounter != "" {
 		d.EnablePrintf(compiler.PrintfLimit)
 	}
-	handle, err := d.Load(b.program.Cubin)
+	handle, err := d.Load(b.code())
 	c.Check(err)
 	if b.program.PrintfCounter != "" {
 		counter, err := d.Variable(handle, b.program.PrintfCounter)
 		c.Check(err)
-		b.printfCounter = counter.Ptr
+		b.printfCounter = &counter
 	}
 	b.handle = handle
 	if len(b.program.Templates) == 0 {

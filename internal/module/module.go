@@ -39,7 +39,7 @@ func Compile(d *device.Device, request compiler.Request) (*Module, *compiler.Pro
 func (m *Module) compile(d *device.Device, instances []string) (*build, error) {
 	request := m.request
 	request.Target, request.Instances = d.Target(), instances
-	b := &build{instances: instances}
+	b := &build{request: request}
 	var err error
 	device.Compiling(func() { b.program, err = compiler.Compile(request) })
 	if err != nil {
@@ -114,7 +114,7 @@ func (m *Module) instantiate(c *device.Call, first *build, name string) (*build,
 	shareVariables := len(first.program.Variables) > 0
 	instances := []string{name}
 	if shareVariables {
-		instances = slices.Concat(first.instances, instances)
+		instances = slices.Concat(first.request.Instances, instances)
 	}
 	b, err := m.compile(c.Device, instances)
 	if err != nil {
@@ -203,4 +203,16 @@ func (m *Module) WithVariable(c *device.Call, v *compiler.Variable, use func(dri
 	b := m.builds[c.Device][0]
 	device.Compiling(func() { b.load(c) })
 	use(b.variable(c, v.Name))
+}
+
+// WithVariables calls use on the memory of all variables, by their names. It is valid until use returns.
+func (m *Module) WithVariables(c *device.Call, use func(map[string]driver.Memory)) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	b, memory := m.builds[c.Device][0], map[string]driver.Memory{}
+	for _, v := range b.program.Variables {
+		device.Compiling(func() { b.load(c) })
+		memory[v.Name] = b.variable(c, v.Name)
+	}
+	use(memory)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gpunb/gpunb/internal/compiler"
 	"github.com/gpunb/gpunb/internal/cuda"
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/raw"
 )
 
@@ -31,7 +32,7 @@ func loadBare() (uintptr, error) {
 	if err != nil {
 		return 0, err
 	}
-	module, err := card.Load(program.Cubin)
+	module, err := card.Load(&driver.Code{Cubin: program.Cubin})
 	if err != nil {
 		return 0, err
 	}
@@ -43,11 +44,11 @@ func loadBare() (uintptr, error) {
 func raceLaunches(p *peer, stream *gpunb.Stream, samples int) error {
 	// Few enough that the driver's queue never fills, which would time the GPU instead.
 	const n, launches = 32, 500
-	driver, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW)
+	libcuda, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW)
 	if err != nil {
 		return err
 	}
-	cuLaunchKernel := symbol(driver, "cuLaunchKernel")
+	cuLaunchKernel := symbol(libcuda, "cuLaunchKernel")
 
 	kernel, cfg := gpunb.MustCompile(launchSource).Kernel("vecAdd"), gpunb.Threads(n, n)
 	cfg.Stream = stream

@@ -48,7 +48,14 @@ type trial struct {
 func (c *trial) launchKernel(name string, cfg gpunb.Config, args ...any) {
 	c.Helper()
 	c.launched[name] = true
-	if err := gpunb.Try(func() { c.module.Kernel(name).Launch(cfg, args...) }); err != nil {
+	err := gpunb.Try(func() {
+		k := c.module.Kernel(name)
+		for _, finding := range k.Inspect(cfg, args...).Findings {
+			c.Errorf("a correct kernel has a finding: %v", finding)
+		}
+		k.Launch(cfg, args...)
+	})
+	if err != nil {
 		c.Fatal(err)
 	}
 }

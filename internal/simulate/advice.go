@@ -1,0 +1,69 @@
+package simulate
+
+import (
+	"fmt"
+
+	"github.com/gpunb/gpunb/internal/report"
+	"github.com/gpunb/gpunb/internal/sim"
+	"github.com/gpunb/gpunb/internal/units"
+)
+
+const (
+	lanes       = 32
+	sectorBytes = 32
+	// A line that has less than this part of the launch's work is not worth a remark.
+	minorPart = 20
+)
+
+// advise remarks on what is legal but wasteful or suspect.
+func advise(l *sim.Launch, r *sim.Result) (advice []report.Advice) {
+	var total report.Counts
+	passes := 0
+	for i := range r.Lines {
+		report.Add(&total, &r.Lines[i].Counts)
+		passes += r.Lines[i].Passes
+	}
+	add := func(t *sim.Tally, format string, args ...any) {
+		advice = append(advice, report.Advice{File: t.File, Line: t.Line, Message: fmt.Sprintf(format, args...)})
+	}
+	whole := new(sim.Tally)
+
+	blocks, warps := l.Size()
+	blockThreads := l.Block[0] * l.Block[1] * l.Block[2]
+	switch threads := blocks * blockThreads; {
+	case blocks > 1 && 2*r.BusyThreads < threads && threads-r.BusyThreads >= blockThreads:
+		add(whole, "Most threads are idle: only %s of %s touch memory. %s of this size would hold that many; gpunb.Threads works the number out.",
+			units.Count(r.BusyThreads), units.Count(threads), units.Plural(max(1, (r.BusyThreads+blockThreads-1)/blockThreads), "block"))
+	case blocks > 1 && 2*blockThreads <= warps*lanes:
+		add(whole, "Most lanes are idle: a block has %s, and a warp has room for %d. Use blocks of 128 or 256 threads.",
+			units.Plural(blockThreads, "thread"), lanes)
+	case blockThreads >= lanes && 2*total.ActiveLanes < lanes*total.Instructions && r.BusyThreads >= lanes:
+		add(whole, "Most lanes are idle: an instruction has %.1f of %d active on average. Let neighboring threads take the same branches.",
+			float64(total.ActiveLanes)/float64(total.Instructions), lanes)
+	}
+	for _, out := range r.Outputs {
+		if length := len(out.Data) / out.ElemSize; out.Written < length && !out.Updated {
+			add(whole, "%s is only partly written: %s of its %s, and not %s[%d]. If all were meant to be, check the grid's size and the guard.",
+				out.Name, units.Count(out.Written), units.Plural(length, "element"), out.Name, out.FirstGap)
+		}
+	}
+
+	allSectors := total.Loads.Sectors + total.Stores.Sectors + total.Atomics.Sectors
+	for i := range r.Lines {
+		t := &r.Lines[i]
+		for kind, traffic := range []report.Traffic{t.Loads, t.Stores, t.Atomics} {
+			if spare := t.SpareSectors[kind]; 2*spare >= traffic.Sectors && spare >= 2*traffic.Requests && spare*minorPart > allSectors {
+				add(t, "The %s are scattered: a request touches %.1f sectors of %d bytes, where %.1f would hold its data. "+
+					"Let neighboring threads use neighboring elements, or reorder the data in shared memory.",
+					[...]string{"loads", "stores", "atomics"}[kind], float64(traffic.Sectors)/float64(traffic.Requests), sectorBytes,
+					float64(traffic.Sectors-spare)/float64(traffic.Requests))
+			}
+		}
+		if 2*t.BankConflicts >= t.SharedRequests && t.BankConflicts*minorPart > passes {
+			add(t, "Bank conflicts make a request to shared memory take %.1f passes. "+
+				"Let neighboring threads use neighboring words, or pad each row by one, as in tile[32][33].",
+				float64(t.Passes)/float64(t.SharedRequests))
+		}
+	}
+	return advice
+}
