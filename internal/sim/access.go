@@ -76,6 +76,14 @@ func (a *area) admit(addresses, offsets *[lanes]uint64, mask uint32, size uint64
 	}
 	origin, offsetBits, lo, last := a.origin, a.offsetBits, a.lo, a.hi-a.lo-size
 	first, mustAgree := addresses[firstLane(mask)]&a.sameBits, a.sameBits|(size-1)
+	if mask == allLanes {
+		lowest, highest, differences := spread(addresses)
+		offset := (lowest - origin) & offsetBits
+		if offset-lo <= last && highest-lowest <= last-(offset-lo) && (differences|(lowest^first))&mustAgree == 0 {
+			addToAll(offsets, addresses, offset-lowest)
+			return allLanes
+		}
+	}
 	for rest := mask; rest != 0; rest &= rest - 1 {
 		address := addresses[firstLane(rest)]
 		if offset := (address - origin) & offsetBits; offset-lo <= last && (address^first)&mustAgree == 0 {
@@ -85,18 +93,33 @@ func (a *area) admit(addresses, offsets *[lanes]uint64, mask uint32, size uint64
 	return inside
 }
 
+// spread returns the range of some values, and the bits in which any two differ.
+//go:noinline
+func spread(values *[lanes]uint64) (lowest, highest, differences uint64) {
+	first := values[0]
+	lowest, highest = first, first
+	for lane := 0; lane < lanes; lane += 2 {
+		x, y := values[lane], values[lane+1]
+		lowest, highest, differences = min(lowest, min(x, y)), max(highest, max(x, y)), differences|(x^first)|(y^first)
+	}
+	return lowest, highest, differences
+}
+
+func addToAll(sums, values *[lanes]uint64, term uint64) {
+	for lane := 0; lane < lanes; lane += 4 {
+		sums[lane], sums[lane+1], sums[lane+2], sums[lane+3] = values[lane]+term, values[lane+1]+term, values[lane+2]+term, values[lane+3]+term
+	}
+}
+
 // accessMemory carries out a load, a store or an atomic. A bad load gives 0, and a bad store does nothing.
 func (w *warp) accessMemory(p *path, in *code.Instruction) {
 	b, access := w.block, &w.access
-	base, displacement := w.register(p.frame, in.Src[0]), uint64(in.Offset)
-	for lane := range lanes {
-		b.addresses[lane] = base[lane] + displacement
-	}
+	addToAll(&b.addresses, (*[lanes]uint64)(w.register(p.frame, in.Src[0])), uint64(in.Offset))
 	var global, shared uint32
 	var a area
 	for rest := p.mask; rest != 0; {
 		w.locate(in.Space, b.addresses[firstLane(rest)], &a)
-		group := a.admit((*[lanes]uint64)(&b.addresses), &access.Offsets, rest, uint64(in.Size))
+		group := a.admit(&b.addresses, &access.Offsets, rest, uint64(in.Size))
 		if group == 0 || in.Op != code.Load && a.region != nil && a.region.constant {
 			w.reportBadAccess(p, in, &a, firstLane(rest))
 			for _, r := range in.Dst[:in.NDst] {
@@ -145,14 +168,14 @@ func (w *warp) accessShared(p *path, in *code.Instruction, a *area, group uint32
 	w.describeAccess(p, in, in.StrongShared)
 	access.Mask, access.Changed = group, w.transfer(p, in, a, group)
 	if in.Op != code.Store && (in.Op != code.Atomic || in.NDst > 0 || !in.Overwrites) {
-		if unwritten := w.history.Unwritten(access); unwritten != 0 {
+		if unwritten := w.history.Unwritten(&access.Request); unwritten != 0 {
 			w.reportUnwritten(in, a, unwritten)
 		}
 	}
 	if in.StrongShared {
 		w.signal(in, &access.Offsets, group, true)
 	}
-	if w.history.Add(w.order, access, 0); len(access.Races) > 0 {
+	if w.history.Add(w.order, access); len(access.Races) > 0 {
 		w.reportRaces(in, a)
 	}
 }
@@ -173,7 +196,7 @@ func (w *warp) accessGlobal(p *path, in *code.Instruction, a *area, group uint32
 	}
 	w.describeAccess(p, in, in.StrongGlobal)
 	if in.StrongGlobal && !w.program.Commutes {
-		w.signal(in, (*[lanes]uint64)(&w.addresses), group, false)
+		w.signal(in, &w.addresses, group, false)
 	}
 	for rest := group; rest != 0; rest &^= access.Mask {
 		// Lanes go in order, so that it is the same lane that wins wherever the pages happen to start.

@@ -16,7 +16,7 @@ type block struct {
 
 	warps   []warp
 	shared  []byte
-	history shadow.Page
+	history shadow.Shared
 	order   shadow.Block
 	skips   []skipCounts
 
@@ -31,14 +31,14 @@ type block struct {
 
 	// These spare allocations.
 	access    shadow.Access
-	addresses alu.Lanes
+	addresses [lanes]uint64
 	scratch   [4]alu.Lanes
 }
 
 func newBlock(a *attempt) *block {
 	_, warps := a.Size()
 	size := (a.sharedBytes() + 15) &^ 15
-	b := &block{attempt: a, warps: make([]warp, warps), shared: make([]byte, size), history: shadow.NewPage(size)}
+	b := &block{attempt: a, warps: make([]warp, warps), shared: make([]byte, size), history: shadow.NewShared(size)}
 	if a.Count {
 		b.tallies = make([]Tally, len(a.program.Places))
 	}

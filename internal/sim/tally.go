@@ -64,7 +64,7 @@ func (w *warp) countRequests(p *path, in *code.Instruction, global, shared uint3
 		kind, counts = traffic.Atomic, &t.Atomics
 	}
 	if global != 0 {
-		sectors, least := traffic.Sectors((*[lanes]uint64)(&w.addresses), global, size)
+		sectors, least := traffic.Sectors(&w.addresses, global, size)
 		counts.Requests++
 		counts.Sectors += sectors
 		counts.Bytes += size * bits.OnesCount32(global)

@@ -80,8 +80,9 @@ func (a *area) store(values *alu.Lanes, offsets *[lanes]uint64, mask uint32, wid
 
 func load[W word](d *alu.Lanes, data unsafe.Pointer, offsets *[lanes]uint64, mask uint32, shift, stride uint64) {
 	if mask == allLanes && stride == 0 {
-		for lane := range lanes {
-			d[lane] = uint64(*(*W)(unsafe.Add(data, offsets[lane]+shift)))
+		at := func(lane int) uint64 { return uint64(*(*W)(unsafe.Add(data, offsets[lane]+shift))) }
+		for lane := 0; lane < lanes; lane += 4 {
+			d[lane], d[lane+1], d[lane+2], d[lane+3] = at(lane), at(lane+1), at(lane+2), at(lane+3)
 		}
 		return
 	}

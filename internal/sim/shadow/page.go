@@ -40,17 +40,21 @@ func (s Site) isCompareAndSwap() bool { return s&4 != 0 }
 // Site returns where and how the access was made.
 func (r Record) Site() Site { return Site(r) }
 
-// Access is what some lanes of a warp do to one page.
-type Access struct {
+// Request is what some lanes of a warp do to one page.
+type Request struct {
 	Site
-	Size    int
-	Mask    uint32
-	Offsets [lanes]uint64 // multiples of Size
-	// Changed has the lanes of a write that changed the memory.
-	Changed uint32
 	// Observes reports that an update returns the old value, and so comes after all earlier ones.
 	Observes bool
+	Mask     uint32
+	Size     int
+	Offsets  [lanes]uint64 // multiples of Size
+}
 
+// Access is a request with its outcome.
+type Access struct {
+	Request
+	// Changed has the lanes of a write that changed the memory.
+	Changed uint32
 	// Races gets the lanes that race, each with the other access.
 	Races []Race
 	// Crossed is set if it met another block in a way whose outcome depends on which of them ran first.
@@ -77,13 +81,6 @@ const widestShift = 4
 
 // NewPage returns the page for size bytes, which is a multiple of 16.
 func NewPage(size int) Page { return Page{size: size, shift: widestShift} }
-
-// Clear forgets all accesses.
-func (p *Page) Clear() {
-	for _, records := range p.history {
-		clear(records)
-	}
-}
 
 // waysShift is the base-2 logarithm of the records in a cell.
 func waysShift(c Class) uint8 { return min(uint8(c), 1) }
@@ -127,7 +124,7 @@ func (p *Page) Add(w *Warp, a *Access, origin uint64) {
 	if class == Write {
 		p.write(w, a, origin)
 	} else {
-		p.share(w, a, origin)
+		p.share(w, &a.Request, origin, w.block.now)
 	}
 }
 
@@ -184,13 +181,13 @@ func (p *Page) write(w *Warp, a *Access, origin uint64) {
 	}
 }
 
-func (p *Page) share(w *Warp, a *Access, origin uint64) {
+func (p *Page) share(w *Warp, a *Request, origin uint64, time Record) {
 	b := w.block
 	history, shift, count := p.history[a.Class()], p.shift&7, uint64(a.Size)>>p.shift
-	stamp, threadField, barrier := b.now|w.first|Record(a.Site), b.launch.threadField, b.barrier
+	stamp, threadField, barrier, first, span := time|w.first|Record(a.Site), b.launch.threadField, b.barrier, b.first, b.span
 	// distance is 0 for threads of this warp, 1 for others of this block, and 2 for the rest.
 	distance := func(r Record) int {
-		if r&threadField-b.first >= b.span {
+		if r&threadField-first >= span {
 			return 2
 		}
 		return int(min((r&threadField-w.first)>>siteBits/lanes, 1))
@@ -214,18 +211,6 @@ func (p *Page) share(w *Warp, a *Access, origin uint64) {
 			}
 		}
 	}
-}
-
-// Unwritten returns the lanes of an access that find no byte ever written. It comes before Add.
-func (p *Page) Unwritten(a *Access) (unwritten uint32) {
-	writes, shift := p.history[Write], p.shift&7
-	for rest := a.Mask; rest != 0; rest &= rest - 1 {
-		lane := bits.TrailingZeros32(rest) % lanes
-		if (writes == nil || writes[a.Offsets[lane]>>shift] == 0) && !p.written(int(a.Offsets[lane]), a.Size) {
-			unwritten |= 1 << lane
-		}
-	}
-	return unwritten
 }
 
 // WrittenRanges yields the start and end of each stretch that has been written.
