@@ -94,6 +94,7 @@ func (a *area) admit(addresses, offsets *[lanes]uint64, mask uint32, size uint64
 }
 
 // spread returns the range of some values, and the bits in which any two differ.
+//
 //go:noinline
 func spread(values *[lanes]uint64) (lowest, highest, differences uint64) {
 	first := values[0]

@@ -103,8 +103,8 @@ func (w *warp) decide(p *path, in *code.Instruction, predicate *alu.Lanes) (take
 	if taken = whereTrue(predicate, p.mask); in.Negated {
 		taken ^= p.mask
 	}
-	if w.block.tallies != nil {
-		w.block.tallies[p.frame.placeOf(in)].addBranch(taken != 0 && taken != p.mask)
+	if w.tallies != nil {
+		w.tallies[p.frame.placeOf(in)].addBranch(taken != 0 && taken != p.mask)
 	}
 	if in.Skips != nil {
 		w.noteSkips(in.Skips[0], p.mask&^taken)

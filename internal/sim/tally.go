@@ -55,7 +55,7 @@ func (t *Tally) addBranch(divergent bool) {
 }
 
 func (w *warp) countRequests(p *path, in *code.Instruction, global, shared uint32) {
-	t, size := &w.block.tallies[p.frame.placeOf(in)], int(in.Size)
+	t, size := &w.tallies[p.frame.placeOf(in)], int(in.Size)
 	kind, counts := traffic.Load, &t.Loads
 	switch in.Op {
 	case code.Store:
@@ -82,7 +82,7 @@ func (w *warp) countRequests(p *path, in *code.Instruction, global, shared uint3
 
 func (w *warp) noteRequest(p *path, in *code.Instruction, mask uint32, request report.Request) {
 	place, number := p.frame.placeOf(in), w.index*len(w.warps)+w.id
-	w.block.tallies[place].Worst.consider(Culprit{Made: true, Warp: number, Waste: request.Cost - request.Least})
+	w.tallies[place].Worst.consider(Culprit{Made: true, Warp: number, Waste: request.Cost - request.Least})
 	if w.Trace == nil || w.Trace.Warp != number || w.Trace.Place != w.program.Places[place] {
 		return
 	}

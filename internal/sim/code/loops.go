@@ -31,7 +31,8 @@ func (g *graph) findLoops() (loops []*loop) {
 					l.instructions = append(l.instructions, i)
 				}
 			}
-			g.code[g.blocks[l.header].start].Loop = l.Loop
+			label := &g.code[g.blocks[l.header].start]
+			label.Loop, label.Place = l.Loop, g.placeOfLoop(l.header, members)
 			loops = append(loops, l)
 			search(slices.DeleteFunc(members, func(b int) bool { return b == l.header }), depth+1)
 		}
@@ -42,6 +43,21 @@ func (g *graph) findLoops() (loops []*loop) {
 	}
 	search(all, 0)
 	return loops
+}
+
+// placeOfLoop returns the line of its condition: the first branch out of it, or else the last one back to its start.
+func (g *graph) placeOfLoop(header int, members []int) (place uint16) {
+	for _, b := range members {
+		for _, next := range g.blocks[b].next {
+			if _, inside := slices.BinarySearch(members, next); !inside || g.last(b).Op == Exit {
+				return g.last(b).Place
+			}
+			if next == header {
+				place = g.last(b).Place
+			}
+		}
+	}
+	return place
 }
 
 // components returns the strongly connected components of some blocks, by Kosaraju's method. Seen is all true before and after.

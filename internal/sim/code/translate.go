@@ -74,18 +74,18 @@ func Translate(source *Source, kernel *ptx.Function) (p *Program, err error) {
 		shared:    map[*ptx.Variable]int{},
 		locals:    map[localKey]int{},
 	}
-	for i := 0; i < len(t.queue); i++ {
-		t.function(t.queue[i], i == 0)
+	for len(t.program.Functions) < len(t.queue) {
+		t.function(t.queue[len(t.program.Functions)])
 	}
 	t.placeDynamicShared()
 	t.program.Commutes = commutes(t.program.Code)
 	return t.program, nil
 }
 
-func (t *translator) function(f *ptx.Function, isKernel bool) {
+func (t *translator) function(f *ptx.Function) {
 	t.code, t.labels, t.registers, t.stack, t.place, t.scope = nil, nil, 0, 0, 0, nil
 	s := t.newScope(f)
-	if isKernel {
+	if f.Kernel {
 		t.layOutParams(s)
 		t.body(s)
 		t.emit(Instruction{Op: Exit}, nil)

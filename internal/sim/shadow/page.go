@@ -139,7 +139,9 @@ func (p *Page) check(w *Warp, a *Access, origin uint64, rival Class) {
 			if r == 0 || r < barrier && r&threadField-first < span || r&threadField == w.first+Record(lane)<<siteBits {
 				continue
 			}
-			if w.meet(a, lane, r) {
+			// A word that threads poll is a signal, and one that has seen it may read it again.
+			isSignal := rival == Update && p.history[Poll] != nil && p.history[Poll][at] != 0
+			if w.meet(a, lane, r, isSignal) {
 				break
 			}
 		}
@@ -147,14 +149,14 @@ func (p *Page) check(w *Warp, a *Access, origin uint64, rival Class) {
 }
 
 // meet weighs a lane's access against an earlier one of a rival class, and reports whether they race.
-func (w *Warp) meet(a *Access, lane int, r Record) (races bool) {
+func (w *Warp) meet(a *Access, lane int, r Record, excused bool) (races bool) {
 	if w.follows(r, lane) {
 		return false
 	}
 	mine, theirs, heard := a.Class(), r.Site().Class(), w.heardOf(r)
 	a.Crossed = a.Crossed || !w.block.made(r) && (!heard || mine != Read)
 	switch {
-	case heard:
+	case heard, excused:
 	case mine == Write && theirs == Write && a.Changed>>lane&1 == 0: // the same value, whichever comes last
 	case mine == Read && r.Site().isCompareAndSwap(), theirs == Read && a.isCompareAndSwap(): // a first guess, which it checks
 	default:
@@ -172,7 +174,7 @@ func (p *Page) write(w *Warp, a *Access, origin uint64) {
 		cells := history[at : at+count]
 		for i, r := range cells {
 			if r != 0 && !raced && !w.follows(r, lane) {
-				if raced = w.meet(a, lane, r); !raced && a.Changed>>lane&1 == 0 && !w.heardOf(r) {
+				if raced = w.meet(a, lane, r, false); !raced && a.Changed>>lane&1 == 0 && !w.heardOf(r) {
 					continue // the other writer is the one to remember, should this thread go on to use the cell
 				}
 			}
