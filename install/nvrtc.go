@@ -33,12 +33,12 @@ func nvrtcReleases(target nvrtc.Target) ([]provision.Packages, error) {
 			Conda: []string{"cuda-nvrtc" + versions}, Pip: []string{pipName + versions}, FilesOnly: true,
 		}
 	}
-	smallest := release("nvidia-cuda-nvrtc-cu12", ">=12.0,<12.1")
 	newest12 := release("nvidia-cuda-nvrtc-cu12", ">=12,<13")
 	newest13 := release("nvidia-cuda-nvrtc", ">=13,<14")
 	switch {
 	case target == nvrtc.Target{}:
-		return []provision.Packages{smallest, newest12}, nil
+		// The smaller releases, up to 12.6, fail at the debugging builds that the simulator checks.
+		return []provision.Packages{newest12}, nil
 	case target.CUDA < 12000:
 		return nil, fmt.Errorf("the NVIDIA driver runs CUDA %d; update it to one for CUDA 12 or later", target.CUDA/1000)
 	case target.CUDA < 13000 || target.Arch < 75:

@@ -15,12 +15,12 @@ import (
 )
 
 func TestNVRTCSuitsTheDriverAndTheCard(t *testing.T) {
-	const smallest, newest12, newest13 = "cuda-nvrtc>=12.0,<12.1", "cuda-nvrtc>=12,<13", "cuda-nvrtc>=13,<14"
+	const newest12, newest13 = "cuda-nvrtc>=12,<13", "cuda-nvrtc>=13,<14"
 	for name, c := range map[string]struct {
 		target nvrtc.Target
 		want   []string
 	}{
-		"no GPU":                     {nvrtc.Target{}, []string{smallest, newest12}},
+		"no GPU":                     {nvrtc.Target{}, []string{newest12}},
 		"T4 on a CUDA 12 driver":     {nvrtc.Target{Arch: 75, CUDA: 12040}, []string{newest12}},
 		"H100 on a CUDA 13 driver":   {nvrtc.Target{Arch: 90, CUDA: 13000}, []string{newest13, newest12}},
 		"V100, which 13 has dropped": {nvrtc.Target{Arch: 70, CUDA: 13000}, []string{newest12}},

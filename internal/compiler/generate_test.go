@@ -28,11 +28,11 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the lessons' prebuilt programs")
 
-const updateCommand = "GPUNB_NVRTC=<folder of NVRTC 12.0> go test ./internal/compiler -run TestPrebuiltIsCurrent -update"
+const updateCommand = "GPUNB_NVRTC=<folder of NVRTC 12.9> go test ./internal/compiler -run TestPrebuiltIsCurrent -update"
 
 func TestPrebuiltIsCurrent(t *testing.T) {
 	isolate(t)
-	if v := nvrtctest.Require(t).Version; *update && v != (nvrtc.Version{Major: 12}) {
+	if v := nvrtctest.Require(t).Version; *update && v != (nvrtc.Version{Major: 12, Minor: 9}) {
 		t.Fatalf("this is NVRTC %s, whose output CI could not check; run\n\t%s", v, updateCommand)
 	}
 	dir, err := os.Getwd()

@@ -14,7 +14,7 @@ const (
 	linesOption = "--generate-line-info"
 )
 
-// keepingLines returns out, unless NVRTC dropped its debugging information. Release 12.0 does so when a
+// keepingLines returns out, unless NVRTC dropped its debugging information. Releases up to 12.6 do so when a
 // function that a macro defines calls another. Optimized code with lines serves better than that.
 func keepingLines(in *nvrtc.Input, out *nvrtc.Output, compile func(nvrtc.Input) (*nvrtc.Output, error)) (*nvrtc.Output, error) {
 	i := slices.Index(in.Options, debugOption)
