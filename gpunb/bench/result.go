@@ -20,11 +20,15 @@ type Result struct {
 	Measurements []Measurement
 }
 
+// simulator stands in for a device's name. Its times say nothing of a GPU's, so they get no speed-up.
+const simulator = "simulator"
+
 // Measurement is how one contender fared in one case. Its times are medians, and are 0 if Err is set.
 type Measurement struct {
 	Contender string
 	Case      Case
-	// On names the device that Run used. It is "cpu" for plain Go, and empty if no Run finished.
+	// On names the device that Run used. It is "cpu" for plain Go, "simulator" if a kernel ran there,
+	// and empty if no Run finished.
 	On string
 	// Time is how long Run took by the wall clock until its device had finished, less any compiling.
 	// It includes whatever Run copies, allocates and does on the host.
@@ -141,11 +145,12 @@ func (c column) cell(n int, baseline column) display.Cell {
 		return display.Cell{Text: "failed", Tone: display.Bad}
 	}
 	var details []string
-	if base, _ := baseline.at(n); c.name() != baseline.name() && base.Err == nil && base.Time > 0 && m.Time > 0 {
+	if base, _ := baseline.at(n); c.name() != baseline.name() && base.Err == nil && base.Time > 0 && m.Time > 0 &&
+		m.On != simulator && base.On != simulator {
 		details = append(details, units.Number(float64(base.Time)/float64(m.Time))+"×")
 	}
 	// On the cpu the two clocks are one, so the device's time says something only if there were copies.
-	if m.Transfer > 0 || m.On != "cpu" && m.Device > 0 {
+	if m.Transfer > 0 || m.On != "cpu" && m.On != simulator && m.Device > 0 {
 		details = append(details, "device "+units.Duration(m.Device))
 	}
 	if m.Transfer > 0 {

@@ -53,7 +53,9 @@ func (r *runner) runOnce() (took gpunb.Timing) {
 	}
 	r.guard("Run", func() {
 		took = gpunb.Time(r.trial.Run)
-		r.result.On = took.On.Name()
+		if r.result.On = took.On.Name(); took.Simulated {
+			r.result.On = simulator
+		}
 	})
 	return took
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
 
 // leastBudget leaves every contender with the fewest samples.
@@ -132,5 +133,16 @@ Median wall-clock time of Run, with its copies and host work, without compiling.
 	}
 	if text := new(Result).String(); !strings.Contains(text, "Nothing was measured") {
 		t.Errorf("an empty result reads %q", text)
+	}
+}
+
+func TestSimulatedTimeGetsNoSpeedUp(t *testing.T) {
+	nvrtctest.Require(t)
+	k, out := gpunb.MustCompile(`__global__ void mark(int *out) { *out = 1; }`).Kernel("mark"), gpunb.Zeros[int32](1, gpunb.On(gpunb.CPU()))
+	launch := Trial{Run: func() { k.Launch(gpunb.Threads(1, 1), out) }}
+	contenders := []Contender{contenderOf("plain", Trial{Run: idle}), contenderOf("kernel", launch)}
+	_, text := Sweep{Sizes: []int{1}, Contenders: contenders, Budget: leastBudget}.Run().Display()
+	if !strings.Contains(text, "kernel (simulator") || strings.Contains(text, "×)") {
+		t.Errorf("the table is\n%s", text)
 	}
 }
