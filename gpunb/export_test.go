@@ -12,3 +12,5 @@ func ShrinkToT4(d *Device) {
 	p := d.core.Driver.Properties()
 	p.MaxSharedPerBlock, p.Processors, p.L2Bytes = 64<<10, 40, 4<<20
 }
+
+func LeaveKernelsUnoptimized(d *Device) { d.core.UnoptimizedKernels = true }

@@ -45,14 +45,16 @@ var cudppSizes = []int{
 }
 
 // lengths covers empty and tiny arrays, both sides of the multiples of 1,024 where small tiles
-// end, and enough tiles for two levels of the scan's tree and for several cores.
+// end, and enough tiles for several cores.
 var lengths = rapid.OneOf(
 	rapid.IntRange(0, 70),
 	rapid.Custom(func(t *rapid.T) int {
 		return 1024*rapid.IntRange(1, 24).Draw(t, "multiple") + rapid.IntRange(-1, 1).Draw(t, "off")
 	}),
 	rapid.IntRange(0, 5000),
-	rapid.IntRange(60_000, 300_000),
+	rapid.Custom(func(t *rapid.T) int {
+		return rapid.IntRange(sized(60_000, 30_000), sized(300_000, 70_000)).Draw(t, "long")
+	}),
 )
 
 func drawRandom(t *rapid.T) *rand.Rand { return seeded(rapid.Uint64().Draw(t, "seed")) }

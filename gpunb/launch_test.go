@@ -126,14 +126,7 @@ func TestLaunchChecksShapes(t *testing.T) {
 	wantArray(t, out, 0)
 }
 
-func TestCPUSaysThatItCannotRunKernels(t *testing.T) {
-	out := gpunb.Zeros[int32](1, gpunb.On(gpunb.CPU()))
-	count := kernel(t, "count")
-	wantError(t, gpunb.ErrUnavailable, func() { count.Launch(one, out) }, "Launch count", "cannot run", "gpunb.Info")
-}
-
 func TestLaunchPassesArguments(t *testing.T) {
-	needGPU(t)
 	out := make([]float64, 10)
 	kernel(t, "scalars").Launch(one, out, true, 'A', int8(-3), 1e6, uint64(4e9), -1<<40, 3.0, 7, point{Z: 8}, [4]float32{3: 9})
 	wantBits(t, "scalars", out, []float64{1, 65, -3, 1e6, 4e9, -1 << 40, 3, 7, 8, 9})
@@ -151,7 +144,6 @@ func TestLaunchPassesArguments(t *testing.T) {
 }
 
 func TestLaunchShapes(t *testing.T) {
-	needGPU(t)
 	grid := gpunb.Zeros[int32](6)
 	kernel(t, "coordinates").Launch(gpunb.Threads2D(3, 2, 2, 1), grid, 3, 2)
 	wantArray(t, grid, 0, 1, 2, 10, 11, 12)
@@ -166,7 +158,6 @@ func TestLaunchShapes(t *testing.T) {
 }
 
 func TestLaunchFromManyGoroutines(t *testing.T) {
-	needGPU(t)
 	const n, workers = 1000, 32
 	add, xs := kernel(t, "vecAdd"), gpunb.Random[float32](n, 1)
 	out, want := gpunb.Zeros[float32](n*workers), sums(xs.Download(), xs.Download())
@@ -215,7 +206,7 @@ func TestFaultInTimeListsKernels(t *testing.T) {
 }
 
 func TestPrintf(t *testing.T) {
-	needGPU(t)
+	nvrtctest.Require(t)
 	for _, threads := range []int{1, 8000, 2_000_000} {
 		t.Run(fmt.Sprint(threads), func(t *testing.T) {
 			stdout, stderr := inOwnProcess(t, func() {

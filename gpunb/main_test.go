@@ -16,11 +16,16 @@ import (
 
 var (
 	exactBlocks = flag.Bool("exact-blocks", false, "turn the memory pool off, for compute-sanitizer")
+	unoptimized = flag.Bool("unoptimized", false, "on sim, check our kernels as they are written")
 	t4Tiles     = flag.Bool("t4-tiles", false, "use the tile sizes of a T4")
 )
 
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "40", "rapid.nofailfile": "true"} {
+	checks := "40"
+	if os.Getenv("GPUNB_DEVICE") == "sim" {
+		checks = "12"
+	}
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -33,6 +38,9 @@ func TestMain(m *testing.M) {
 	}
 	if *exactBlocks {
 		gpunb.UseExactBlocks(gpunb.Default())
+	}
+	if *unoptimized {
+		gpunb.LeaveKernelsUnoptimized(gpunb.Default())
 	}
 	if *t4Tiles {
 		gpunb.ShrinkToT4(gpunb.Default())

@@ -101,7 +101,7 @@ func TestVariableRefusals(t *testing.T) {
 }
 
 func TestVariablesAreSharedByTemplateInstances(t *testing.T) {
-	needGPU(t)
+	nvrtctest.Require(t)
 	m := gpunb.MustCompile(variableSource)
 	tick := m.Kernel("tick")
 	tick.Launch(one)

@@ -28,7 +28,7 @@ func TestSelectDevice(t *testing.T) {
 		{"cuda", nil, nil, "GPUNB_DEVICE is cuda (auto would fall back to cpu), but no driver"},
 		{"cuda:0", []card{busy, works(second)}, nil, "busy"},
 		{"cuda:2", []card{works(first), works(second)}, nil, "has 2 GPUs"},
-		{"gpu", nil, nil, `"gpu"; set it to auto, cuda, cuda:N or cpu`},
+		{"gpu", nil, nil, `"gpu"; set it to auto, cuda, cuda:N, cpu or sim`},
 		{"cuda:-1", nil, nil, "set it to"},
 		{"cuda:", nil, nil, "set it to"},
 		{"0", nil, nil, "set it to"},

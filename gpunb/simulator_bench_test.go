@@ -1,10 +1,63 @@
 package gpunb_test
 
 import (
+	"fmt"
+	"os/exec"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
 )
+
+const labThreads = 102_400
+
+// labVecAdd returns the lab's kernel with its arguments for n threads, on cpu.
+func labVecAdd(b *testing.B, n int) (*gpunb.Kernel, gpunb.Config, []any) {
+	onCPU := gpunb.On(gpunb.CPU())
+	k, cfg := gpunb.MustCompile(launchSource).Kernel("vecAdd"), gpunb.Threads(n, 256)
+	x, y, z := gpunb.Random[float32](n, 1, onCPU), gpunb.Random[float32](n, 2, onCPU), gpunb.Zeros[float32](n, onCPU)
+	k.Launch(cfg, x, y, z, n)
+	wantArray(b, z, sums(x.Download(), y.Download())...)
+	return k, cfg, []any{x, y, z, n}
+}
+
+// BenchmarkSimulatorAgainstNumba needs a python3 that has Numba. Neither side's time includes compiling.
+func BenchmarkSimulatorAgainstNumba(b *testing.B) {
+	peer := exec.CommandContext(b.Context(), "python3", "testdata/numba_vecadd.py", fmt.Sprint(labThreads))
+	var complaints strings.Builder
+	peer.Stderr = &complaints
+	out, err := peer.Output()
+	if err != nil {
+		b.Fatalf("%v\n%s", err, &complaints)
+	}
+	theirs, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
+	if err != nil {
+		b.Fatal(err)
+	}
+	k, cfg, args := labVecAdd(b, labThreads)
+	for b.Loop() {
+		k.Launch(cfg, args...)
+	}
+	b.ReportMetric(theirs, "s-numba")
+	b.ReportMetric(theirs/b.Elapsed().Seconds()*float64(b.N), "times-as-fast")
+}
+
+func BenchmarkSimulatorGrowth(b *testing.B) {
+	for _, n := range []int{labThreads, 10 * labThreads, 100 * labThreads} {
+		k, cfg, args := labVecAdd(b, n)
+		b.Run(fmt.Sprint("Launch/", n), func(b *testing.B) {
+			for b.ReportAllocs(); b.Loop(); {
+				k.Launch(cfg, args...)
+			}
+		})
+		b.Run(fmt.Sprint("Inspect/", n), func(b *testing.B) {
+			for b.ReportAllocs(); b.Loop(); {
+				k.Inspect(cfg, args...)
+			}
+		})
+	}
+}
 
 const productSource = `
 	__global__ void naive(const float *a, const float *b, float *c, int n) {
@@ -27,7 +80,7 @@ const productSource = `
 		c[row * n + col] = sum;
 	}`
 
-func BenchmarkSimulatedProduct(b *testing.B) {
+func BenchmarkSimulatorProduct(b *testing.B) {
 	const n = 256
 	onCPU := gpunb.On(gpunb.CPU())
 	x, y, z := gpunb.Random[float32](n*n, 1, onCPU), gpunb.Random[float32](n*n, 2, onCPU), gpunb.Zeros[float32](n*n, onCPU)

@@ -23,6 +23,9 @@ func checkAllAtSize(t *testing.T, n int) {
 func TestConformanceAtCUDPPSizes(t *testing.T) {
 	t.Parallel()
 	for _, n := range cudppSizes {
+		if n > sized(n, 1<<17) {
+			continue
+		}
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			t.Parallel()
 			checkAllAtSize(t, n)
@@ -33,10 +36,11 @@ func TestConformanceAtCUDPPSizes(t *testing.T) {
 }
 
 func TestConformanceAroundLargeTiles(t *testing.T) {
-	needGPU(t)
+	needOurKernels(t)
 	t.Parallel()
-	// A whole number of the H100's tiles for keys (14,336), for pairs (24,576) and for scans (8,192).
-	const whole = 20 * 7 * 24576
+	// A whole number of the H100's tiles for keys (14,336), for pairs (24,576) and for scans (8,192),
+	// or of the simulator's for keys (5,376) and for pairs (5,632).
+	whole := sized(20*7*24576, 22*5376)
 	for _, n := range []int{whole - 1, whole, whole + 1} {
 		checkAllAtSize(t, n)
 	}
@@ -66,10 +70,10 @@ func TestConformanceLengthZero(t *testing.T) {
 func elementAt[T any](a *gpunb.Array[T], i int) T { return a.Slice(i, i+1).Download()[0] }
 
 func TestConformanceLongScan(t *testing.T) {
-	const n = 1<<26 + 1
+	n := sized(1<<26, 1<<23+1<<18) + 1 // either reaches the third level of the scan's tree
 	ones := gpunb.Full[uint32](n, 1)
 	defer ones.Free()
-	if last := elementAt(gpunb.Scan(ones, gpunb.Add, gpunb.Into(ones)), n-1); last != n {
+	if last := elementAt(gpunb.Scan(ones, gpunb.Add, gpunb.Into(ones)), n-1); int(last) != n {
 		t.Errorf("the last element is %d, want %d", last, n)
 	}
 }
@@ -140,9 +144,9 @@ func TestHugePairs(t *testing.T) {
 
 // This reaches each kernel for each width, with both sizes of sort tile, in few enough launches for compute-sanitizer.
 func TestEveryKernel(t *testing.T) {
-	needGPU(t)
+	needOurKernels(t)
 	r := seeded(1)
-	for _, n := range []int{1, 1024, 70_001, 300_000} {
+	for _, n := range []int{1, 1024, sized(70_001, 3073), sized(300_000, 17_001)} {
 		checkEveryKernel[int8, uint64](t, r, n)
 		checkEveryKernel[uint16, uint8](t, r, n)
 		checkEveryKernel[uint32, uint32](t, r, n)
@@ -151,7 +155,7 @@ func TestEveryKernel(t *testing.T) {
 	}
 	// Sorting by one digit is enough to reach the large tiles.
 	byLowByte := func(a, b uint32) int { return cmp.Compare(uint8(a), uint8(b)) }
-	checkSorts[uint32, uint32](t, r, anyBits[uint32](r, 3_300_001), byLowByte, gpunb.Bits(0, 8))
+	checkSorts[uint32, uint32](t, r, anyBits[uint32](r, sized(3_300_001, 6000*gpunb.Default().Properties().Processors+1)), byLowByte, gpunb.Bits(0, 8))
 }
 
 func checkEveryKernel[T gpunb.Number, V any](t *testing.T, r *rand.Rand, n int) {

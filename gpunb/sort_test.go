@@ -138,7 +138,7 @@ func TestConformanceSortCases(t *testing.T) {
 	gpunb.SortPairs(keys, gpunb.Iota[int](4), gpunb.Bits(0, 2))
 	wantArray(t, keys, 4, 1, 5, 6)
 
-	for _, n := range []int{4096, 3991, 2_000_000} {
+	for _, n := range []int{4096, 3991, sized(2_000_000, 200_000)} {
 		xs := anyBits[uint32](seeded(1), n)
 		a := gpunb.Upload(xs)
 		slices.Sort(xs)

@@ -12,7 +12,7 @@ import (
 )
 
 func TestConformanceStreamPipeline(t *testing.T) {
-	const n = 1 << 20
+	n := sized(1<<20, 1<<16)
 	in, out := gpunb.Pinned[uint32](n), gpunb.Pinned[uint32](n)
 	copy(in, anyBits[uint32](seeded(1), n))
 	first, second := gpunb.NewStream(), gpunb.NewStream()
@@ -30,13 +30,13 @@ func TestConformanceStreamPipeline(t *testing.T) {
 }
 
 func TestConformanceGoroutines(t *testing.T) {
-	const n = 20_000
+	n := sized(20_000, 3100)
 	xs := anyBits[uint32](seeded(1), n)
 	shared, want := gpunb.Upload(xs), plainScan(slices.Sorted(slices.Values(sums(xs, xs))), gpunb.Add, false, false)
 	var workers sync.WaitGroup
 	for worker := range 32 {
 		workers.Go(func() {
-			for round := range 10 {
+			for round := range sized(10, 3) {
 				on := gpunb.On(gpunb.Default())
 				if worker%2 == 0 {
 					on = gpunb.On(gpunb.NewStream())

@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
 
 // These run what the stand-in headers provide, which the compiler's own tests can only compile.
 
 func TestCooperativeGroups(t *testing.T) {
-	needGPU(t)
+	nvrtctest.Require(t)
 	m := gpunb.MustCompile(`
 		#include <cooperative_groups.h>
 		#include <cooperative_groups/reduce.h>
@@ -49,7 +50,7 @@ func TestCooperativeGroups(t *testing.T) {
 }
 
 func TestSixteenBitFloats(t *testing.T) {
-	needGPU(t)
+	nvrtctest.Require(t)
 	k := gpunb.MustCompile(`
 		#include <cuda_fp16.h>
 		#include <cuda_bf16.h>
@@ -74,7 +75,7 @@ func TestSixteenBitFloats(t *testing.T) {
 }
 
 func TestHabitsFromNVCC(t *testing.T) {
-	needGPU(t)
+	nvrtctest.Require(t)
 	m := gpunb.MustCompile(`
 		#include <math.h>
 		__managed__ int hits;
