@@ -87,5 +87,8 @@ func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
 
 func TestTourNeedsNoNVRTC(t *testing.T) {
 	env := []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
-	notebooktest.Shared(t).RunCopy(t, env, "00_tour.ipynb").RequireSuccess(t)
+	cells := notebooktest.Shared(t).RunCopy(t, env, "00_tour.ipynb").RequireSuccess(t).Cells
+	wantIn(t, cells[0].Plain, "No NVRTC")
+	wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "✓", "in the simulator")
+	wantIn(t, cellWith(t, cells, "transpose.Inspect").Plain, "1 finding", "tile[1][0]")
 }

@@ -44,7 +44,8 @@ func TestTourOutputs(t *testing.T) {
 		"gpunb.SortPairs":    {"player 2 5 0 3 7 4 1 6"},
 		"gpunb again":        {"slices.Sort", "✓", device},
 		"sweep.Run":          {"Sorting uint32 keys", "gpunb in Go", device, "4M"},
-		"MustCompile":        {"vecAdd(const float *a", "array of int64"},
+		"vecAdd.Launch":      {"vecAdd(const float *a", "✓", "array of int64"},
+		"transpose.Inspect":  {"1 finding", "race", "tile[1][0]", "32.0 passes"},
 		"prices":             {"✗", "want 9 9 7 7 6 6 3 2 2"},
 	} {
 		cell := cellWith(t, cells, source)
@@ -58,10 +59,8 @@ func TestTourOutputs(t *testing.T) {
 	if wantIn(t, race.HTML, "<img"); strings.Contains(race.Plain, "failed") {
 		t.Errorf("a contender failed:\n%s", race.Plain)
 	}
-	if kernel := cellWith(t, cells, "MustCompile").Plain; info.Device.IsGPU() {
-		wantIn(t, kernel, "✓")
-	} else {
-		wantIn(t, kernel, "compiled but not run")
+	if !info.Device.IsGPU() {
+		wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "in the simulator")
 		wantIn(t, cells[0].Plain, strings.TrimPrefix(info.NoGPU.Error(), "gpunb: "))
 	}
 }
