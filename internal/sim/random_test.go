@@ -125,7 +125,9 @@ func (k *randomKernel) statement(at, length int) statement {
 	case target > at:
 		return guarded("<guard> bra <target>;", func(c *modelCall) { c.pc = target })
 	}
-	return always("sub.s32 %fuel, %fuel, 1; setp.lt.s32 %q, %fuel, 0; @%q bra <next>; <guard> bra <target>;", func(c *modelCall) {
+	back := oneOf(k, "setp.lt.s32 %q, %fuel, 0; @%q bra <next>; <guard> bra <target>;",
+		"setp.ne.u32 %q, 0, 0; <guard> setp.ge.s32 %q, %fuel, 0; @%q bra <target>;")
+	return always("sub.s32 %fuel, %fuel, 1; "+back, func(c *modelCall) {
 		if c.fuel--; c.fuel >= 0 && holds(c) {
 			c.pc = target
 		}
@@ -134,6 +136,9 @@ func (k *randomKernel) statement(at, length int) statement {
 
 // wildAccess starts from an address in any space, and moves it a little, a lot, or to another object.
 func (k *randomKernel) wildAccess() string {
+	if size := 1 << k.IntN(4); k.IntN(4) == 0 { // just inside or outside an array's ends
+		return fmt.Sprintf("st.u%d [%%other+%d], -1;", 8*size, oneOf(k, -size, 0, guardedViews[1].size-size, guardedViews[1].size))
+	}
 	return fmt.Sprintf("mov.u64 %%at, %s; %s %s", oneOf(k, "%out", "%out", "%other", "%SP", "%outer", "tile", "dynamic", "table", "0"),
 		fmt.Sprintf(oneOf(k, "mad.wide.s32 %%at, <a>, %d, %%at;", "add.u64 %%at, %%at, %d;", "sub.u64 %%at, %%at, %d;", "xor.b64 %%at, %%at, %d;"),
 			uint64(1)<<k.IntN(oneOf(k, 4, 12, 64))),
