@@ -3,6 +3,7 @@ package ptx
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -70,7 +71,7 @@ func addShapes(m *Module, sections map[string]string) {
 		}
 	}
 	for _, f := range m.Functions {
-		slices.SortStableFunc(f.Locals, func(a, b Local) int { return a.Offset - b.Offset })
+		sort.Slice(f.Locals, func(i, j int) bool { return f.Locals[i].Offset < f.Locals[j].Offset })
 	}
 }
 

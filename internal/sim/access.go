@@ -6,11 +6,7 @@ import (
 
 	"github.com/gpunb/gpunb/internal/sim/code"
 	"github.com/gpunb/gpunb/internal/sim/shadow"
-	"github.com/gpunb/gpunb/internal/units"
 )
-
-// maxOverhead limits the memory that goes to finding races and undoing writes.
-const maxOverhead = 3 << 30
 
 // area is the array or variable that an address was derived from.
 type area struct {
@@ -228,31 +224,35 @@ func (w *warp) accessPage(p *path, in *code.Instruction, a *area, index int) {
 	page.updated = page.updated || in.Op != code.Store
 	access.Changed = w.transfer(p, in, a, access.Mask)
 	w.changedGlobal = w.changedGlobal || access.Changed != 0
-	if page.Add(w.order, access, uint64(index)*pageBytes); page.Grown == 0 {
-		return
-	}
-	overhead := w.memory.overhead.Add(int64(page.Grown))
-	if page.Grown = 0; overhead > maxOverhead {
-		w.quit(TooLarge(w.Launch, "checking what it writes takes more than "+units.Bytes(maxOverhead), w.index/2))
-	}
+	page.Add(w.order, access, uint64(index)*pageBytes)
+	grown := page.Grown
+	page.Grown = 0
+	w.charge(grown)
 }
 
 // signal lets a strong access carry the order that fences give.
 func (w *warp) signal(in *code.Instruction, addresses *[lanes]uint64, mask uint32, shared bool) {
+	bytes := 0
 	for ; mask != 0; mask &= mask - 1 {
 		if in.Op != code.Store {
-			w.order.Receive(addresses[firstLane(mask)], shared)
+			bytes += w.order.Receive(addresses[firstLane(mask)], shared)
 		}
 		if in.Op != code.Load {
-			w.order.Send(addresses[firstLane(mask)], shared)
+			bytes += w.order.Send(addresses[firstLane(mask)], shared)
 		}
 	}
+	if shared {
+		w.signalBytes += bytes
+	}
+	w.charge(bytes)
 }
 
 // bytesAt returns what a lane can read from an address on.
 func (w *warp) bytesAt(address uint64, lane int) []byte {
 	var a area
-	w.locate(code.Generic, address, &a)
+	if w.locate(code.Generic, address, &a); w.parallel && a.region != nil && a.region.arrays != nil {
+		w.quit(errOutOfOrder) // this read leaves no record, so nothing would tell of another block's write
+	}
 	if offset := a.offset(address); offset-a.lo < a.hi-a.lo {
 		return unsafe.Slice((*byte)(a.at(offset, lane)), a.hi-offset)
 	}

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"strings"
@@ -30,6 +29,7 @@ type attempt struct {
 
 	running           sync.WaitGroup
 	steps, blocksDone atomic.Int64
+	overhead          atomic.Int64 // bytes
 	stopped           atomic.Bool
 	stop              chan struct{}
 
@@ -65,14 +65,11 @@ func newAttempt(program *code.Program, l *Launch, m *memory, constants []alu.Lan
 	return a
 }
 
-// residentBlocks is how many blocks may wait for each other: those that an H100 holds, or fewer if they are very large.
+// residentBlocks is how many blocks may wait for each other: as many as an H100 holds of a small kernel.
 func (a *attempt) residentBlocks() int {
-	const processors, blocksEach, warpsEach, room = 132, 32, 64, 1 << 30
+	const processors, blocksEach, warpsEach = 132, 32, 64
 	_, warps := a.Size()
-	kernel := &a.program.Functions[0]
-	const withHistory = 8
-	bytes := warps*lanes*(8*int(kernel.Registers+1)+kernel.StackBytes) + withHistory*a.sharedBytes()
-	return max(2, min(processors*min(blocksEach, warpsEach/warps), room/bytes))
+	return processors * min(blocksEach, warpsEach/warps)
 }
 
 func (a *attempt) sharedBytes() int { return a.program.StaticShared + a.SharedBytes }
@@ -129,7 +126,7 @@ func (a *attempt) work() {
 	}()
 	for index, ok := a.turns.take(nil); ok; index, ok = a.turns.take(b) {
 		if b == nil {
-			b = newBlock(a)
+			b = newBlock(a, index)
 		}
 		b.run(index)
 		if _, warps := a.Size(); a.Trace != nil && index == a.Trace.Warp/warps {
@@ -142,6 +139,7 @@ func (a *attempt) work() {
 func (a *attempt) collect(b *block) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	a.overhead.Add(-int64(b.heldBytes))
 	a.busyThreads += b.busyThreads
 	a.addTallies(b.tallies)
 	if b.place != 0 && b.index < a.stoppedBlock {
@@ -149,11 +147,11 @@ func (a *attempt) collect(b *block) {
 	}
 }
 
-// fail stops the attempt. The first cause counts, but for that running in order would settle it.
+// fail stops the attempt. The first cause counts.
 func (a *attempt) fail(cause error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.cause == nil || errors.Is(cause, errOutOfOrder) && errors.Is(a.cause, ErrStepLimit) {
+	if a.cause == nil {
 		a.cause = cause
 	}
 	if !a.stopped.Swap(true) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpunb/gpunb/internal/alu"
 	"github.com/gpunb/gpunb/internal/sim/shadow"
+	"github.com/gpunb/gpunb/internal/units"
 )
 
 // block is the state of a running block. A worker uses one for each of its blocks in turn.
@@ -26,6 +27,9 @@ type block struct {
 	// clock counts steps and sleep. The attempt has not been told of the unbooked steps.
 	clock, unbooked int
 
+	// The attempt's overhead includes these, until the worker ends and until the block does.
+	heldBytes, signalBytes int
+
 	tallies     []Tally
 	busyThreads int
 
@@ -35,13 +39,15 @@ type block struct {
 	scratch   [4]alu.Lanes
 }
 
-func newBlock(a *attempt) *block {
+func newBlock(a *attempt, index int) *block {
 	_, warps := a.Size()
 	size := (a.sharedBytes() + 15) &^ 15
-	b := &block{attempt: a, warps: make([]warp, warps), shared: make([]byte, size), history: shadow.NewShared(size)}
+	const withHistory = 8
+	b := &block{attempt: a, index: index, warps: make([]warp, warps), shared: make([]byte, size), history: shadow.NewShared(size)}
 	if a.Count {
 		b.tallies = make([]Tally, len(a.program.Places))
 	}
+	b.hold(withHistory * size)
 	for i := range b.warps {
 		b.warps[i].setUp(b, i)
 	}
@@ -94,6 +100,8 @@ func (b *block) wake(from state) {
 
 func (b *block) finish() {
 	b.book(0)
+	b.charge(-b.signalBytes)
+	b.signalBytes = 0
 	for i := range b.warps {
 		b.busyThreads += bits.OnesCount32(b.warps[i].busy)
 	}
@@ -110,6 +118,21 @@ func (b *block) book(place uint16) {
 		b.place = place
 		panic(halt{})
 	}
+}
+
+// maxOverhead limits the memory that goes to threads, to finding races and to undoing writes.
+const maxOverhead = 3 << 30
+
+func (b *block) charge(bytes int) {
+	if bytes != 0 && b.overhead.Add(int64(bytes)) > maxOverhead {
+		b.quit(TooLarge(b.Launch, "its threads and its checks need more than "+units.Bytes(maxOverhead), b.index/2))
+	}
+}
+
+// hold charges for memory that the worker keeps from block to block.
+func (b *block) hold(bytes int) {
+	b.heldBytes += bytes
+	b.charge(bytes)
 }
 
 // coordinates turns a position in a block or a grid into its x, y and z.

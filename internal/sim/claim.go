@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"sync"
 	"unsafe"
 )
@@ -12,7 +13,7 @@ var claims struct {
 }
 
 // claim waits until no other launch has any of this memory, since one could undo what the other has written.
-func (m *memory) claim() (release func()) {
+func (m *memory) claim(ctx context.Context) (release func(), err error) {
 	for {
 		claims.Lock()
 		var busy chan struct{}
@@ -25,7 +26,11 @@ func (m *memory) claim() (release func()) {
 			break
 		}
 		claims.Unlock()
-		<-busy
+		select {
+		case <-busy:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 	defer claims.Unlock()
 	if claims.held == nil {
@@ -37,7 +42,7 @@ func (m *memory) claim() (release func()) {
 		defer claims.Unlock()
 		close(claims.held[m])
 		delete(claims.held, m)
-	}
+	}, nil
 }
 
 func (m *memory) overlaps(other *memory) bool {

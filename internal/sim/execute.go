@@ -146,12 +146,13 @@ func (w *warp) call(p *path, in *code.Instruction) {
 		f := &frame{
 			function: &functions[i], caller: caller, returnPC: back.pc, place: place, depth: caller.depth + 1,
 			registers: caller.registers + int(caller.function.Registers), stack: caller.stack + caller.function.StackBytes,
+			watches: caller.watches + caller.function.LoopDepth,
 		}
 		registers, stack := f.registers+int(f.function.Registers), f.stack+f.function.StackBytes
 		if f.depth > maxDepth || registers > maxRegisters || stack >= code.MaxStackBytes {
 			w.reportStackOverflow(place, mask, int(f.depth))
 		}
-		w.registers = append(w.registers, make([]alu.Lanes, max(0, registers-len(w.registers)))...)
+		w.growRegisters(registers)
 		w.growStack(stack)
 		for _, r := range f.function.Unset {
 			fill(w.register(f, r), mask, 0)

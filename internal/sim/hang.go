@@ -14,11 +14,11 @@ import (
 
 // loopWatch looks for that by Brent's method: it keeps the loop's state at each lap whose number is a power of two.
 type loopWatch struct {
-	loop    *code.Loop
-	frame   *frame
-	mask    uint32
-	changes int
-	// laps counts from the last change in the three above, and polls from the loop's start.
+	loop       *code.Loop
+	frame      *frame
+	mask, live uint32
+	changes    int
+	// laps counts from the last change in the above, and polls from the loop's start.
 	laps, polls int
 	saved       bool
 	state       []alu.Lanes
@@ -26,21 +26,21 @@ type loopWatch struct {
 
 // lap comes at the start of each lap of a loop. It reports whether the path should let others run.
 func (w *warp) lap(p *path, in *code.Instruction) (stalls bool) {
-	loop := in.Loop
+	loop, depth := in.Loop, p.frame.watches+in.Loop.Depth
 	if w.unbooked > bookEvery {
 		w.book(p.frame.placeOf(in))
 	}
-	for len(w.watches) <= loop.Depth {
+	for len(w.watches) <= depth {
 		w.watches = slices.Grow(w.watches, 1)[:len(w.watches)+1]
 		w.watches[len(w.watches)-1].loop = nil
 	}
-	w.watches = w.watches[:loop.Depth+1] // inner loops start afresh
-	watch := &w.watches[loop.Depth]
+	w.watches = w.watches[:depth+1] // inner loops start afresh
+	watch := &w.watches[depth]
 	if watch.loop != loop || watch.frame != p.frame {
 		watch.loop, watch.frame, watch.mask, watch.polls = loop, p.frame, 0, 0
 	}
-	if watch.mask != p.mask || loop.ReadsMemory && watch.changes != w.changes {
-		watch.mask, watch.changes, watch.laps, watch.saved = p.mask, w.changes, 0, false
+	if watch.mask != p.mask || loop.ReadsLanes && watch.live != w.live || loop.ReadsMemory && watch.changes != w.changes {
+		watch.mask, watch.live, watch.changes, watch.laps, watch.saved = p.mask, w.live, w.changes, 0, false
 	}
 
 	const shortLoop, pollsInTurn = 16, 64

@@ -117,7 +117,11 @@ func (k *Kernel) Run(ctx context.Context, l *Launch) (*Result, error) {
 		return &Result{}, err
 	}
 	memory := newMemory(k, l)
-	defer memory.claim()()
+	release, err := memory.claim(ctx)
+	if err != nil {
+		return &Result{}, fault.New(err, "interrupted while it waited for another launch on the same arrays")
+	}
+	defer release()
 	constants := k.constants(memory)
 
 	blocks, _ := l.Size()
@@ -129,7 +133,7 @@ func (k *Kernel) Run(ctx context.Context, l *Launch) (*Result, error) {
 		a := newAttempt(k.program, l, memory, constants, workers)
 		err := a.run(ctx)
 		switch {
-		case errors.Is(err, errOutOfOrder):
+		case errors.Is(err, errOutOfOrder), errors.Is(err, ErrStepLimit) && workers > 1: // later blocks may have used the steps up
 			workers = 1
 		case errors.Is(err, errUntracked):
 			const cheap = 100_000 // steps that may be thrown away once for each array
@@ -146,6 +150,11 @@ func (k *Kernel) Run(ctx context.Context, l *Launch) (*Result, error) {
 func (k *Kernel) checkLaunch(l *Launch) error {
 	if len(l.Args) != len(k.program.Params) {
 		return fault.New(fault.ErrArgument, "the kernel has %d parameters, not %d", len(k.program.Params), len(l.Args))
+	}
+	for _, a := range l.Arrays {
+		if a.Address > untagged {
+			return fault.New(fault.ErrUnavailable, "the simulator needs addresses below 2^48, and %s is at %#x", a.Name, a.Address)
+		}
 	}
 	if l.SharedBytes > code.MaxSharedBytes {
 		return fault.New(fault.ErrArgument, "the simulator has %d bytes of dynamic shared memory, not %d", code.MaxSharedBytes, l.SharedBytes)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,8 +25,6 @@ const (
 type memory struct {
 	regions []*region
 	params  []byte
-	// overhead is the bytes that history and saved pages take.
-	overhead atomic.Int64
 }
 
 // region is a variable, or arrays that overlap.
@@ -62,7 +61,10 @@ type page struct {
 func newMemory(k *Kernel, l *Launch) *memory {
 	m := new(memory)
 	arrays := slices.Clone(l.Arrays)
-	slices.SortStableFunc(arrays, func(a, b Array) int { return cmp.Or(cmp.Compare(a.Address, b.Address), len(b.Data)-len(a.Data)) })
+	// Each instance of slices.SortFunc would be more code for every cell to link.
+	sort.Slice(arrays, func(i, j int) bool {
+		return cmp.Or(cmp.Compare(arrays[i].Address, arrays[j].Address), len(arrays[j].Data)-len(arrays[i].Data)) < 0
+	})
 	var r *region
 	for _, a := range arrays {
 		if r == nil || a.Address >= r.address&untagged+uint64(max(len(r.data), 1)) {
@@ -79,7 +81,7 @@ func newMemory(k *Kernel, l *Launch) *memory {
 		copy(m.params[param.Start:], l.Args[i])
 	}
 	for _, r := range m.regions {
-		slices.SortFunc(r.arrays, func(a, b Array) int { return a.Param - b.Param })
+		sort.Slice(r.arrays, func(i, j int) bool { return r.arrays[i].Param < r.arrays[j].Param })
 		for _, a := range r.arrays {
 			param := k.program.Params[a.Param]
 			copy(m.params[param.Start:][:param.Size], binary.LittleEndian.AppendUint64(nil, a.Address|r.address&^untagged))
@@ -185,7 +187,6 @@ func (m *memory) undo() {
 		}
 		r.use.Store(untouched)
 	}
-	m.overhead.Store(0)
 }
 
 // outputs says how much of each array was written, for those that no other overlaps.
@@ -213,6 +214,6 @@ func (m *memory) outputs() (outputs []Output) {
 			outputs = append(outputs, out)
 		}
 	}
-	slices.SortFunc(outputs, func(a, b Output) int { return a.Param - b.Param })
+	sort.Slice(outputs, func(i, j int) bool { return outputs[i].Param < outputs[j].Param })
 	return outputs
 }

@@ -3,7 +3,7 @@ package sim
 import (
 	"cmp"
 	"math/bits"
-	"slices"
+	"sort"
 
 	"github.com/gpunb/gpunb/internal/report"
 	"github.com/gpunb/gpunb/internal/sim/code"
@@ -127,6 +127,8 @@ func (a *attempt) lines() (lines []Tally) {
 			lines = append(lines, t)
 		}
 	}
-	slices.SortFunc(lines, func(a, b Tally) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	sort.Slice(lines, func(i, j int) bool {
+		return cmp.Or(cmp.Compare(lines[i].File, lines[j].File), lines[i].Line-lines[j].Line) < 0
+	})
 	return lines
 }

@@ -128,7 +128,8 @@ func (b *block) park(stuck bool) {
 	if b.Sample > 0 && stuck {
 		b.quit(ErrWaits)
 	}
-	if stuck = stuck && b.hasTurn; !b.hasTurn { // it may have read memory that earlier blocks had yet to write
+	if !b.hasTurn { // it may have read memory that earlier blocks had yet to write
+		stuck = false
 		b.takeTurn()
 		b.changes++
 	}

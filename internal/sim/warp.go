@@ -72,12 +72,12 @@ type join struct {
 
 // frame is a call of a function. Different lanes may use the same registers and stack for different frames.
 type frame struct {
-	function     *code.Function
-	registers    int // its first
-	stack        int
-	caller       *frame
-	returnPC     int32
-	place, depth uint16
+	function       *code.Function
+	registers      int // its first
+	stack, watches int
+	caller         *frame
+	returnPC       int32
+	place, depth   uint16
 }
 
 func (f *frame) placeOf(in *code.Instruction) uint16 {
@@ -125,7 +125,7 @@ func whereTrue(predicate *alu.Lanes, mask uint32) (set uint32) {
 func (w *warp) setUp(b *block, id int) {
 	kernel := &b.program.Functions[0]
 	*w = warp{block: b, id: id, kernel: frame{function: kernel}, transfers: make([]alu.Lanes, b.program.Transfers)}
-	w.registers = make([]alu.Lanes, kernel.Registers)
+	w.growRegisters(int(kernel.Registers))
 	w.growStack(kernel.StackBytes)
 	for lane := range min(lanes, b.blockThreads()-id*lanes) {
 		w.present |= 1 << lane
@@ -147,11 +147,19 @@ func (w *warp) start() {
 	}
 }
 
+func (w *warp) growRegisters(count int) {
+	if more := count - len(w.registers); more > 0 {
+		w.hold(more * lanes * 8)
+		w.registers = append(w.registers, make([]alu.Lanes, more)...)
+	}
+}
+
 func (w *warp) growStack(bytes int) {
 	if bytes <= w.stackBytes {
 		return
 	}
 	bytes = max(bytes, min(2*w.stackBytes, code.MaxStackBytes))
+	w.hold(lanes * (bytes - w.stackBytes))
 	grown := make([]byte, lanes*bytes)
 	for lane := range lanes {
 		copy(grown[lane*bytes:], w.stack[lane*w.stackBytes:][:w.stackBytes])

@@ -32,6 +32,8 @@ type Function struct {
 	Entry      int32
 	Registers  int32
 	StackBytes int
+	// LoopDepth is the most loops that lie inside each other.
+	LoopDepth int
 	// Unset are the registers that may be read before they are written.
 	Unset []Reg
 }
@@ -76,7 +78,7 @@ const (
 	Label                 // lanes may meet here, and a Loop may start
 	Branch                // to Target, if there is no source or that predicate is not Negated
 	Exit                  // likewise
-	Return                // likewise
+	Return                // to the caller
 	Call                  // the function at the source's address, and go on at the Label that follows
 	Load                  // results = memory at the source plus Offset
 	Store                 // memory = further sources

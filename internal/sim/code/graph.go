@@ -1,6 +1,9 @@
 package code
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // graph is the control flow of one function. An exit that has a condition is no edge in it: the lanes that take it are gone.
 type graph struct {
@@ -134,6 +137,7 @@ func (g *graph) findSkips() {
 			}
 		}
 		seen[join] = false
+		sort.Slice(barriers, func(i, j int) bool { return barriers[i] < barriers[j] })
 		return barriers
 	}
 	for b, block := range g.blocks {
@@ -146,7 +150,7 @@ func (g *graph) findSkips() {
 		var skips [2][]int32
 		for side := range skips {
 			for _, barrier := range sides[1-side] {
-				if !slices.Contains(sides[side], barrier) {
+				if _, onBoth := slices.BinarySearch(sides[side], barrier); !onBoth {
 					skips[side], branch.Skips = append(skips[side], barrier), &skips
 				}
 			}

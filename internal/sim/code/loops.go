@@ -122,9 +122,11 @@ func markPolls(g *graph, loops []*loop, live []regSet, registers int) {
 		return
 	}
 	for _, l := range loops {
+		address := newSlice(g.code, l.instructions, registers)
 		l.each(g, func(in *Instruction) {
 			if in.volatile && in.Op == Load {
-				address := newSlice(g.code, l.instructions, registers)
+				clear(address.has)
+				address.instructions = address.instructions[:0]
 				if address.add(in.Src[0]); len(address.carried(live[l.header])) == 0 {
 					in.StrongGlobal, in.StrongShared = true, true
 				}

@@ -14,10 +14,13 @@ func finish(code []Instruction, registers int) ([]Instruction, Function) {
 	g.findSkips()
 	live := g.liveness(registers)
 	markPolls(g, loops, live, registers)
+	depth := 0
 	for _, l := range loops {
 		l.describe(g, live, registers)
+		depth = max(depth, l.Depth+1)
 	}
 	function := allocate(g, live, registers)
+	function.LoopDepth = depth
 	return removeIdleLabels(code), function
 }
 

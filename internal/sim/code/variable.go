@@ -3,8 +3,8 @@ package code
 import (
 	"cmp"
 	"slices"
-
-	"github.com/ianlancetaylor/demangle"
+	"strconv"
+	"strings"
 
 	"github.com/gpunb/gpunb/internal/ptx"
 )
@@ -18,21 +18,26 @@ type localKey struct {
 // ShapeOf returns how the source declares a variable: at least its name.
 func ShapeOf(v *ptx.Variable) ptx.Shape {
 	shape := v.Shape
-	if shape.Name != "" {
-		return shape
-	}
-	shape.Name = v.Name
-	for node, _ := demangle.ToAST(v.Name); node != nil; {
-		switch part := node.(type) {
-		case *demangle.Qualified:
-			node = part.Name
-		case *demangle.Name:
-			shape.Name, node = part.Name, nil
-		default:
-			node = nil
+	shape.Name = cmp.Or(shape.Name, lastName(v.Name))
+	return shape
+}
+
+// lastName returns the name that ends a mangled symbol: tile for _ZZ9transposePfE4tile, _ZN2ns4tileE or _ZZ1kvE4tile_0.
+// Package demangle would add a tenth to the code that every cell links.
+func lastName(symbol string) string {
+	const digits = "0123456789"
+	unnumbered := strings.TrimSuffix(strings.TrimRight(symbol, digits), "_")
+	for _, before := range []string{"E", ""} { // E ends the function that a local name is in
+		for _, text := range []string{symbol, strings.TrimSuffix(symbol, "E"), unnumbered} {
+			for length := 1; strings.HasPrefix(text, "_Z") && length < len(text); length++ {
+				name := text[len(text)-length:]
+				if strings.HasSuffix(text[:len(text)-length], before+strconv.Itoa(length)) && !strings.Contains(digits, name[:1]) {
+					return name
+				}
+			}
 		}
 	}
-	return shape
+	return symbol
 }
 
 func (t *translator) addressOf(v *ptx.Variable, offset int64) Reg {

@@ -141,28 +141,41 @@ func (p *Page) check(w *Warp, a *Access, origin uint64, rival Class) {
 			}
 			// A word that threads poll is a signal, and one that has seen it may read it again.
 			isSignal := rival == Update && p.history[Poll] != nil && p.history[Poll][at] != 0
-			if w.meet(a, lane, r, isSignal) {
+			if w.meet(a, lane, r, isSignal) == racing {
 				break
 			}
 		}
 	}
 }
 
-// meet weighs a lane's access against an earlier one of a rival class, and reports whether they race.
-func (w *Warp) meet(a *Access, lane int, r Record, excused bool) (races bool) {
+// relation is how an access stands to an earlier one of a rival class.
+type relation uint8
+
+const (
+	ordered relation = iota
+	harmless
+	racing
+)
+
+// meet weighs a lane's access against such an earlier one.
+func (w *Warp) meet(a *Access, lane int, r Record, excused bool) relation {
 	if w.follows(r, lane) {
-		return false
+		return ordered
 	}
-	mine, theirs, heard := a.Class(), r.Site().Class(), w.heardOf(r)
-	a.Crossed = a.Crossed || !w.block.made(r) && (!heard || mine != Read)
+	mine, theirs := a.Class(), r.Site().Class()
+	heard, sure := w.heardOf(r)
+	a.Crossed = a.Crossed || !w.block.made(r) && (!heard || !sure || mine != Read)
 	switch {
-	case heard, excused:
+	case heard:
+		return ordered
+	case excused:
 	case mine == Write && theirs == Write && a.Changed>>lane&1 == 0: // the same value, whichever comes last
 	case mine == Read && r.Site().isCompareAndSwap(), theirs == Read && a.isCompareAndSwap(): // a first guess, which it checks
 	default:
-		a.Races, races = append(a.Races, Race{lane, r}), true
+		a.Races = append(a.Races, Race{lane, r})
+		return racing
 	}
-	return races
+	return harmless
 }
 
 func (p *Page) write(w *Warp, a *Access, origin uint64) {
@@ -170,11 +183,11 @@ func (p *Page) write(w *Warp, a *Access, origin uint64) {
 	stamp := w.block.now | w.first | Record(a.Site)
 	for rest := a.Mask; rest != 0; rest &= rest - 1 {
 		lane := bits.TrailingZeros32(rest) % lanes
-		at, raced := (a.Offsets[lane]-origin)>>shift, false
+		at, found := (a.Offsets[lane]-origin)>>shift, ordered
 		cells := history[at : at+count]
 		for i, r := range cells {
-			if r != 0 && !raced && !w.follows(r, lane) {
-				if raced = w.meet(a, lane, r, false); !raced && a.Changed>>lane&1 == 0 && !w.heardOf(r) {
+			if r != 0 && found != racing {
+				if found = w.meet(a, lane, r, false); found == harmless {
 					continue // the other writer is the one to remember, should this thread go on to use the cell
 				}
 			}

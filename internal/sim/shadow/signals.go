@@ -47,19 +47,21 @@ func (a *agent) ownNode() *node {
 	return a.node
 }
 
-func (n *node) hear(key linkKey, from *node, h hearing) (isNews bool) {
+// hear returns about how many bytes it took, which is 0 if there was nothing new.
+func (n *node) hear(key linkKey, from *node, h hearing) (bytes int) {
+	const linkBytes, hearingBytes = 300, 32
 	l := n.linksBy[key]
 	if l == nil {
 		if n.linksBy == nil {
 			n.linksBy = map[linkKey]*link{}
 		}
-		l = &link{linkKey: key, from: from}
+		l, bytes = &link{linkKey: key, from: from}, linkBytes
 		n.links, n.linksBy[key] = append(n.links, l), l
 	}
-	if isNews = len(l.heard) == 0 || l.heard[len(l.heard)-1].upTo < h.upTo; isNews {
-		l.heard = append(l.heard, h)
+	if len(l.heard) == 0 || l.heard[len(l.heard)-1].upTo < h.upTo {
+		l.heard, bytes = append(l.heard, h), bytes+hearingBytes
 	}
-	return isNews
+	return bytes
 }
 
 // before returns how much had come over the link before a time.
@@ -112,12 +114,12 @@ func (b *Block) words(shared bool) map[uint64]*node {
 	return b.signals
 }
 
-// Send follows a strong write to a word.
-func (w *Warp) Send(address uint64, shared bool) {
+// Send follows a strong write to a word. Like Receive, it returns about how many bytes it took.
+func (w *Warp) Send(address uint64, shared bool) (bytes int) {
 	b := w.block
 	ofBlock := b.fenced
 	if ofBlock.raise(w.blockFenced); w.fenced.near == 0 && ofBlock.near == 0 {
-		return
+		return 0
 	}
 	words := b.words(shared)
 	word := words[address]
@@ -126,29 +128,34 @@ func (w *Warp) Send(address uint64, shared bool) {
 		words[address] = word
 	}
 	tell := func(a *agent, f fences) {
-		if f.far > 0 && word.hear(linkKey{agent: a.id}, a.ownNode(), hearing{word.time, f.far}) {
-			word.time++
+		if f.far > 0 {
+			bytes += word.hear(linkKey{agent: a.id}, a.ownNode(), hearing{word.time, f.far})
 		}
-		if f.near > f.far && word.hear(linkKey{agent: a.id, onlyFor: b.agent.id}, a.ownNode(), hearing{word.time, f.near}) {
-			word.time++
+		if f.near > f.far {
+			bytes += word.hear(linkKey{agent: a.id, onlyFor: b.agent.id}, a.ownNode(), hearing{word.time, f.near})
 		}
 	}
 	tell(&w.agent, w.fenced)
-	tell(&b.agent, ofBlock)
+	if tell(&b.agent, ofBlock); bytes > 0 {
+		word.time++
+	}
+	return bytes
 }
 
 // Receive follows a strong read of a word.
-func (w *Warp) Receive(address uint64, shared bool) {
-	if word := w.block.words(shared)[address]; word != nil {
-		w.agent.ownNode().hear(linkKey{word: word}, word, hearing{w.block.now, word.time})
+func (w *Warp) Receive(address uint64, shared bool) (bytes int) {
+	word := w.block.words(shared)[address]
+	if word == nil {
+		return 0
 	}
+	return w.agent.ownNode().hear(linkKey{word: word}, word, hearing{w.block.now, word.time})
 }
 
-// heardOf reports whether signals put what the warp does now after r.
-func (w *Warp) heardOf(r Record) bool {
+// heardOf reports whether signals put what the warp does now after r. If that takes too long to find out, it says so, unsure.
+func (w *Warp) heardOf(r Record) (heard, sure bool) {
 	b := w.block
 	if w.agent.node == nil && b.agent.node == nil {
-		return false
+		return false, true
 	}
 	block, _ := b.launch.Thread(r)
 	const patience = 500 // links
@@ -157,7 +164,8 @@ func (w *Warp) heardOf(r Record) bool {
 		asker: b.agent.id, budget: patience, seen: map[*node]Record{},
 	}
 	const ever = ^Record(0)
-	return s.from(w.agent.node, ever) || s.from(b.agent.node, ever)
+	heard = s.from(w.agent.node, ever) || s.from(b.agent.node, ever)
+	return heard, s.budget >= 0
 }
 
 type search struct {
