@@ -46,6 +46,7 @@ func (l *Library) Compile(in Input) (*Output, error) {
 	}
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
+	defer keepSignalHandlers()()
 
 	var names, texts []string
 	for _, header := range in.Headers {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package nvrtc
+
+func keepSignalHandlers() (restore func()) { return func() {} }
