@@ -85,11 +85,15 @@ func TestInspectCounts(t *testing.T) {
 func TestInspectAdvises(t *testing.T) {
 	const n = 1024
 	for body, says := range map[string]string{
-		"out[i] = in[i];":                    "",
-		"out[i] = in[i % 32 * 32 + i / 32];": "line 3: The loads are scattered: a request touches 32.0 sectors of 32 bytes, where 4.0",
-		"out[i % 32 * 32 + i / 32] = in[i];": "line 3: The stores are scattered",
-		"if (i < 600) out[i] = in[i];":       "line 0: out is only partly written: 600 of its 1,024 elements, and not out[600]",
-		"if (i < 100) out[i] += in[i];":      "line 0: Most threads are idle: only 100 of 1,024",
+		"if (i < 600) out[i] *= 2;":     "out is only partly written",
+		"if (i % 256 > 0) out[i] *= 2;": "",
+		"if (i % 32 >= 24) return; atomicAdd(out, __shfl_down_sync(~0u, in[i], 1));": "line 3: A shuffle reads from a lane that has returned",
+		"for (int k = 0; k < 8; k++) if ((i + k) % 4) atomicAdd(out, in[k]);":        "line 3: A warp's lanes part at",
+		"out[i] = in[i];":                     "",
+		"out[i] = in[i % 32 * 32 + i / 32];":  "line 3: The loads are scattered: a request touches 32.0 sectors of 32 bytes, where 4.0",
+		"out[i % 32 * 32 + i / 32] = in[i];":  "line 3: The stores are scattered",
+		"if (i < 600) out[i] = in[i];":        "line 0: out is only partly written: 600 of its 1,024 elements, and not out[600]",
+		"if (i < 100) atomicAdd(out, in[i]);": "line 0: Most threads are idle: only 100 of 1,024",
 		"__shared__ float s[512]; s[threadIdx.x * 2] = in[i]; __syncthreads(); out[i] = s[(threadIdx.x ^ 1) * 2];": "line 3: Bank conflicts make a request to shared memory take 2.0 passes",
 		"float x = in[i]; if (i % 32 == 0) while (x < 1e6) x += x + 1; out[i] = x;":                                "line 0: Most lanes are idle",
 	} {
@@ -103,6 +107,33 @@ func TestInspectAdvises(t *testing.T) {
 			t.Errorf("%s has the findings %v and the advice %q", body, report.Findings, advice)
 		}
 		wantText(t, strings.Join(advice, ""), says)
+	}
+}
+
+func TestInspectTellsLookalikesApart(t *testing.T) {
+	const padded = "struct P { double v; int i; }; __shared__ P s[64]; s[t].v = t; s[t].i = t; __syncthreads();"
+	for body, want := range map[string][]gpunb.FindingKind{
+		padded + "P p = s[63 - t]; __syncthreads(); s[t] = p; __syncthreads(); out[t] = s[t ^ 1].i;": nil,
+		"__shared__ int s[64]; if (t < 63) s[t] = t; __syncthreads(); out[t] = s[t];":                {gpunb.Uninitialized},
+
+		"*(volatile int *)out += t;":                                  {gpunb.Race},
+		"volatile int *v = out; for (int k = 0; k < 3; k++) *v += k;": {gpunb.Race},
+		"volatile int *v = out; __shared__ int stop; if (t == 0) stop = *v; __syncthreads(); if (!stop && t == 9) *v = 1;": nil,
+
+		"if (t >= 40) return; out[t] = 1; __syncthreads(); out[t] = 2;": nil,
+		"if (t < 40) {\nout[t] = 1; __syncthreads(); out[t] = 2;\n}":    {gpunb.DivergentBarrier},
+
+		`while (t < 100) printf("%d\n", t);`:                                       {gpunb.Hang},
+		"for (unsigned char c = 0; c != 255; c += 2) if (t == 0) out[c % 64] = c;": {gpunb.Hang},
+	} {
+		k := onlyKernel(t, "__global__ void k(int *out) {\nint t = threadIdx.x;\n"+body+"\n}")
+		var got []gpunb.FindingKind
+		for _, f := range k.Inspect(gpunb.Threads(64, 64), make([]int32, 64)).Findings {
+			got = append(got, f.Kind)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", body, diff)
+		}
 	}
 }
 

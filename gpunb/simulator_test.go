@@ -38,6 +38,8 @@ func TestSimulatedFaultsChangeNothing(t *testing.T) {
 		"if (i == 9) *(int2 *)(out + i) = make_int2(i, i);":   {"misaligned: thread 9 of block 0 writes 8 bytes at out[9]"},
 		"for (int k = i; k < 100; k *= 2) atomicAdd(out, 1);": {"kernel.cu:3: hang: thread 0 of block 0 never leaves"},
 		"if (i == 0) while (atomicAdd(out, 0) == 0) {}":       {"hang: thread 0 of block 0 waits", "no running thread"},
+		"if (i < 100) out[threadIdx.x - 1] = 1;":              {"writes out[4294967295], which is what an unsigned index of -1 wraps around to"},
+		`assert(i != 1 && "too big");`:                        {`assert(i != 1 && "too big") fails`},
 		"if (i == 5) ((int *)0)[i] = 1;":                      {"out of bounds: thread 5 of block 0 writes through a null"},
 	} {
 		k, out := onlyKernel(t, "__global__ void faulty(int *out) {\nint i = blockIdx.x * 96 + threadIdx.x;\n"+body+"\n}"), cpuZeros(100)
@@ -62,6 +64,7 @@ func TestStoredPointersLastFromLaunchToLaunch(t *testing.T) {
 	a := cpuZeros(4)
 	m.Kernel("keep").Launch(one, a.Slice(1, 4))
 	wantError(t, gpunb.ErrDevice, func() { m.Kernel("use").Launch(one, cpuZeros(4), nil) }, "none of the launch's arrays")
+	wantError(t, gpunb.ErrDevice, func() { kernel(t, "vecAdd").Launch(one, nil, nil, gpunb.Zeros[float32](1, gpunb.On(gpunb.CPU())), 1) }, "passed nil for a and b")
 	m.Kernel("use").Launch(one, cpuZeros(4), a)
 	wantArray(t, a, 0, 0, 7, 0)
 }
@@ -138,7 +141,7 @@ func TestInterruptStopsAKernel(t *testing.T) {
 		wantError(t, context.Canceled, func() { k.Launch(gpunb.Threads(4, 1), out, 1<<60) }, "interrupted with block 0 at kernel.cu:3", "0 of 4 blocks")
 		wantArray(t, out, 0, 0, 0, 0)
 	})
-	wantText(t, stderr, "simulating the kernel: 0 of 4 blocks done")
+	wantText(t, stderr, "simulating the kernel, now at kernel.cu:3: 0 of 4 blocks done")
 }
 
 func TestBlocksWaitForLaterBlocks(t *testing.T) {

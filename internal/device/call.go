@@ -26,6 +26,7 @@ type Call struct {
 	args      []uint64 // the next launch's parameters, each padded to whole words
 	argStarts []int
 	arrays    []driver.Array
+	nilParams []string
 }
 
 // Calls are recycled, since an allocation is a visible share of a launch.
@@ -57,7 +58,7 @@ func (c *Call) release() {
 	}
 	clear(c.held)
 	c.held, c.args, c.argStarts, c.stream = c.held[:0], c.args[:0], c.argStarts[:0], nil
-	c.arrays, c.launch.Arrays = nil, nil
+	c.arrays, c.nilParams, c.launch.Arrays = nil, nil, nil
 	calls.Put(c)
 }
 

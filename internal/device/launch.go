@@ -89,7 +89,11 @@ func (c *Call) Word(word uint64) {
 
 // Pointer adds a parameter to the next launch that points at an array. One with no address is null.
 func (c *Call) Pointer(array driver.Array) {
-	if c.ListArrays && array.Ptr != 0 {
+	switch {
+	case !c.ListArrays:
+	case array.Ptr == 0:
+		c.nilParams = append(c.nilParams, array.Name)
+	default:
 		array.Param = len(c.argStarts)
 		c.arrays = append(c.arrays, array)
 	}
@@ -106,11 +110,11 @@ type Param struct {
 func (c *Call) Describe(f driver.Function, shape Shape) *driver.Launch {
 	l := &c.launch
 	l.Function, l.Grid, l.Block, l.SharedBytes, l.Stream = f, shape.Grid, shape.Block, shape.SharedBytes, c.Stream()
-	l.Args, l.Arrays = l.Args[:0], c.arrays
+	l.Args, l.Arrays, l.NilParams = l.Args[:0], c.arrays, c.nilParams
 	for _, start := range c.argStarts {
 		l.Args = append(l.Args, unsafe.Pointer(&c.args[start]))
 	}
-	c.args, c.argStarts, c.arrays = c.args[:0], c.argStarts[:0], nil
+	c.args, c.argStarts, c.arrays, c.nilParams = c.args[:0], c.argStarts[:0], nil, nil
 	return l
 }
 

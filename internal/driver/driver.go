@@ -88,8 +88,9 @@ type Launch struct {
 	Stream      Stream
 	// Args points at the value of each parameter. The device copies them before Launch returns.
 	Args []unsafe.Pointer
-	// Arrays is empty on a GPU.
-	Arrays []Array
+	// Arrays and the names of the pointers that are nil are for the simulator alone.
+	Arrays    []Array
+	NilParams []string
 	// Scratch is for the device's own use, to spare it an allocation.
 	Scratch [11]uintptr
 }

@@ -165,7 +165,7 @@ func (w *warp) accessShared(p *path, in *code.Instruction, a *area, group uint32
 	w.describeAccess(p, in, in.StrongShared)
 	access.Mask, access.Changed = group, w.transfer(p, in, a, group)
 	if in.Op != code.Store && (in.Op != code.Atomic || in.NDst > 0 || !in.Overwrites) {
-		if unwritten := w.history.Unwritten(&access.Request); unwritten != 0 {
+		if unwritten := w.withoutPadding(a, w.history.Unwritten(&access.Request)); unwritten != 0 {
 			w.reportUnwritten(in, a, unwritten)
 		}
 	}
@@ -177,10 +177,27 @@ func (w *warp) accessShared(p *path, in *code.Instruction, a *area, group uint32
 	}
 }
 
+// withoutPadding leaves out the lanes that may be copying a struct's padding: some of the element has been written.
+// If its size is not known, padding shares a word of eight bytes with the field before it.
+func (w *warp) withoutPadding(a *area, unwritten uint32) uint32 {
+	size := uint64(a.object.ElemSize)
+	if size == 0 || size == 1 && a.object.Dynamic {
+		size = 8
+	}
+	for rest := unwritten; rest != 0; rest &= rest - 1 {
+		offset := w.access.Offsets[firstLane(rest)]
+		if start := offset - (offset-a.lo)%size; w.history.Written(int(start), int(min(size, a.hi-start))) {
+			unwritten &^= rest & -rest
+		}
+	}
+	return unwritten
+}
+
 func (w *warp) accessGlobal(p *path, in *code.Instruction, a *area, group uint32) {
 	r, access := a.region, &w.access
 	if in.StrongGlobal && !w.program.Commutes {
 		w.takeTurn()
+		w.listens = w.listens || in.NDst > 0 && !r.internal
 	}
 	tracks, ok := r.tracks(in.Op != code.Load)
 	if !ok {
@@ -221,7 +238,7 @@ func (w *warp) accessPage(p *path, in *code.Instruction, a *area, index int) {
 		data, _ := a.region.pageData(index)
 		page.saved, page.Grown = slices.Clone(data), page.Grown+len(data)
 	}
-	page.updated = page.updated || in.Op != code.Store
+	page.read, page.atomic = page.read || in.Op == code.Load, page.atomic || in.Op == code.Atomic
 	access.Changed = w.transfer(p, in, a, access.Mask)
 	w.changedGlobal = w.changedGlobal || access.Changed != 0
 	page.Add(w.order, access, uint64(index)*pageBytes)

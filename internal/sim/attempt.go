@@ -30,6 +30,7 @@ type attempt struct {
 	running           sync.WaitGroup
 	steps, blocksDone atomic.Int64
 	overhead          atomic.Int64 // bytes
+	lastPlace         atomic.Uint32
 	stopped           atomic.Bool
 	stop              chan struct{}
 
@@ -95,7 +96,7 @@ func (a *attempt) run(ctx context.Context) error {
 			return a.interruption(ctx.Err())
 		case <-ticker.C:
 			if blocks, _ := a.Size(); a.Progress != nil {
-				a.Progress(int(a.blocksDone.Load()), blocks)
+				a.Progress(int(a.blocksDone.Load()), blocks, a.program.Places[a.lastPlace.Load()])
 			}
 		}
 	}

@@ -14,6 +14,8 @@ type block struct {
 	index   int
 	place   uint16 // where it was when the attempt stopped
 	hasTurn bool
+	// listens reports that it has used the result of an atomic or a poll on global memory.
+	listens bool
 
 	warps   []warp
 	shared  []byte
@@ -55,7 +57,7 @@ func newBlock(a *attempt, index int) *block {
 }
 
 func (b *block) run(index int) {
-	b.index, b.hasTurn, b.changedGlobal, b.clock, b.skips = index, false, false, 0, b.skips[:0]
+	b.index, b.hasTurn, b.listens, b.changedGlobal, b.clock, b.skips = index, false, false, false, 0, b.skips[:0]
 	if !b.parallel {
 		b.takeTurn()
 	}
@@ -99,7 +101,7 @@ func (b *block) wake(from state) {
 }
 
 func (b *block) finish() {
-	b.book(0)
+	b.book(b.program.Code[0].Place)
 	b.charge(-b.signalBytes)
 	b.signalBytes = 0
 	for i := range b.warps {
@@ -111,6 +113,7 @@ func (b *block) finish() {
 func (b *block) book(place uint16) {
 	steps := b.steps.Add(int64(b.unbooked))
 	b.clock, b.unbooked = b.clock+b.unbooked, 0
+	b.lastPlace.Store(uint32(place))
 	if b.StepLimit > 0 && steps > int64(b.StepLimit) {
 		b.fail(ErrStepLimit)
 	}

@@ -106,7 +106,11 @@ func (w *warp) exchange(in *code.Instruction, active uint32, sources *[4]*alu.La
 	result = &w.scratch[0]
 	masks, values := sources[0], sources[1]
 	if code.ShuffleUp <= in.Mode && in.Mode <= code.ShuffleIndex {
-		return result, shuffle(in.Mode, result, active, values, sources[2], sources[3])
+		flags, strays := shuffle(in.Mode, result, active, values, sources[2], sources[3])
+		if strays != 0 && w.tallies != nil {
+			w.tallies[in.Place].ReadsAbsentLanes = true
+		}
+		return result, flags
 	}
 	for rest := active; rest != 0; {
 		team := rest
@@ -146,8 +150,8 @@ func (w *warp) exchange(in *code.Instruction, active uint32, sources *[4]*alu.La
 	return result, flags
 }
 
-// shuffle returns the lanes whose source was within range. One that reads from an absent lane gets 0.
-func shuffle(mode code.Collective, result *alu.Lanes, active uint32, values, choices, limits *alu.Lanes) (inRange uint32) {
+// shuffle returns the lanes whose source was within range, and those that read from an absent lane and got 0.
+func shuffle(mode code.Collective, result *alu.Lanes, active uint32, values, choices, limits *alu.Lanes) (inRange, strays uint32) {
 	for rest := active; rest != 0; rest &= rest - 1 {
 		lane := firstLane(rest)
 		choice, segment := int(choices[lane]%lanes), int(limits[lane]>>8%lanes)
@@ -168,9 +172,13 @@ func shuffle(mode code.Collective, result *alu.Lanes, active uint32, values, cho
 		} else {
 			inRange |= 1 << lane
 		}
-		result[lane] = values[from&(lanes-1)] * uint64(active>>(from&(lanes-1))&1)
+		if from &= lanes - 1; active>>from&1 != 0 {
+			result[lane] = values[from]
+		} else {
+			result[lane], strays = 0, strays|1<<lane
+		}
 	}
-	return inRange
+	return inRange, strays
 }
 
 // bypass is lanes that went around an exchange whose mask names them. They may yet come to another.

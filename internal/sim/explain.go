@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/gpunb/gpunb/internal/report"
@@ -27,7 +26,7 @@ func (w *warp) reportBadAccess(p *path, in *code.Instruction, a *area, lane int)
 	w.note(kind, p.frame.placeOf(in), 1<<lane, a.name(offset), func(f *report.Finding, who string) {
 		who += " " + verb(in)
 		if a.region == nil && a.object == nil {
-			f.Message, f.Cure = explainStray(who, address)
+			f.Message, f.Cure = w.explainStray(who, address)
 			return
 		}
 		e := a.element(offset, in)
@@ -49,10 +48,13 @@ func (w *warp) reportBadAccess(p *path, in *code.Instruction, a *area, lane int)
 	})
 }
 
-func explainStray(who string, address uint64) (message, cure string) {
+func (w *warp) explainStray(who string, address uint64) (message, cure string) {
 	const nearNull = 1 << 36
 	if address < nearNull || -address < nearNull {
-		return who + " through a null or unset pointer", "Pass an array for that parameter, or give the pointer a value before it is used."
+		if message = who + " through a null or unset pointer"; w.NilParams != nil {
+			message += ", and the launch passed nil for " + strings.Join(w.NilParams, " and ")
+		}
+		return message, "Pass an array for that parameter, or give the pointer a value before it is used."
 	}
 	return who + " at an address that belongs to none of the launch's arrays and variables",
 		"Check how the pointer and its index get their values. An array that an earlier launch stored a pointer to must be passed to this one too."
@@ -67,7 +69,13 @@ func (w *warp) explainOverrun(who string, a *area, e element) (message, cure str
 		length = strings.ReplaceAll(strings.Trim(fmt.Sprint(e.extents), "[]"), " ", " × ") + " elements"
 	}
 	message = fmt.Sprintf("%s %s, but %s has %s", who, e.text, name, length)
-	switch {
+	const farInBlock = 4 * code.MaxSharedBytes
+	switch wrapped := e.index - 1<<32; {
+	case a.space == code.Shared && max(e.offset, -e.offset) > farInBlock: // so far that the address no longer tells which
+		message, cure = who+" far outside the block's shared memory", "Check how the index is worked out, and that it has a value."
+	case -1<<16 < wrapped && wrapped < 0:
+		message = fmt.Sprintf("%s %s, which is what an unsigned index of %d wraps around to", who, e.text, wrapped)
+		cure = "threadIdx and blockIdx are unsigned. Guard the threads at the edge, as in: if (i > 0)."
 	case e.index < 0:
 		message = fmt.Sprintf("%s %s, which is before the start of %s", who, e.text, name)
 		cure = "Guard the threads at the edge, as in: if (i > 0)."
@@ -105,30 +113,41 @@ func (w *warp) reportRaces(in *code.Instruction, a *area) {
 			does := [...]string{shadow.Write: "writes", shadow.Read: "reads", shadow.Update: "updates", shadow.Poll: "polls"}[other.Class()]
 			f.Index = e.index
 			f.Message = fmt.Sprintf("%s %s %s, and %s %s it %s, with nothing to say which comes first", who, verb(in), e.text, them, does, otherLine(f))
-			switch bothWrite := in.Op == code.Store && other.Class() == shadow.Write; {
-			case bothWrite && other.Place() == place:
-				f.Cure = "Give each thread an element of its own, let only one thread write, or combine their values with an atomic such as atomicAdd."
-			case block != w.index:
-				f.Cure = "__syncthreads() does not order blocks. Write to another array than you read, use an atomic such as atomicAdd, " +
-					"or split the kernel into two launches. Before a flag or a lock is set, call __threadfence()."
-			case other.Place() == place:
-				f.Cure = "If threads add to one element, use an atomic such as atomicAdd. " +
-					"If they read their neighbours', read into a variable, call __syncthreads(), and only then write."
-			case thread/lanes == w.id:
-				f.Cure = "Put __syncthreads() between the two accesses, or __syncwarp() if only one warp is involved: its lanes need not run in step."
-			default:
-				f.Cure = "Put __syncthreads() between the two accesses. In a loop, one is needed before the memory is written again, too."
-			}
+			f.Cure = w.cureRace(in, a, other, block, thread)
 		})
 	}
+}
+
+func (w *warp) cureRace(in *code.Instruction, a *area, other shadow.Site, block, thread int) string {
+	sameLine, mine, theirs := other.Place() == w.access.Place(), w.access.Class(), other.Class()
+	switch {
+	case block != w.index && (in.Op == code.Atomic && theirs == shadow.Write || mine == shadow.Write && theirs == shadow.Update):
+		return "Blocks run in any order, so one cannot set up a value for the others. Set it before the launch, and use only atomics on it here."
+	case a.space == code.Global && w.listens && in.Op != code.Atomic && (mine == shadow.Write) != (theirs == shadow.Write):
+		return "If a flag, counter or lock guards this data, call __threadfence() after writing the data and before the atomic that tells of it. " +
+			"Otherwise put __syncthreads() between the accesses of one block, and a new launch between those of two."
+	case sameLine && mine == shadow.Write && theirs == shadow.Write:
+		return "Give each thread an element of its own, let only one thread write, or combine their values with an atomic such as atomicAdd."
+	case block != w.index:
+		return "__syncthreads() does not order blocks. Write to another array than you read, " +
+			"add with an atomic such as atomicAdd, or split the kernel into two launches."
+	case sameLine:
+		return "If threads add to one element, use an atomic such as atomicAdd. " +
+			"If they read their neighbors', read into a variable, call __syncthreads(), and only then write."
+	}
+	cure := "Put __syncthreads() between the two accesses. A loop needs one at its end too, before the memory is written again."
+	if thread/lanes == w.id {
+		cure += " Within one warp __syncwarp() will do, but its lanes need not run in step."
+	}
+	return cure
 }
 
 func (w *warp) reportFailure(p *path, in *code.Instruction) {
 	w.note(report.FailedAssert, p.frame.placeOf(in), p.mask, "", func(f *report.Finding, who string) {
 		f.Message, f.Cure = who+" stops the kernel with a trap", "Find out why the kernel takes the branch that leads here."
 		if lane := firstLane(p.mask); in.NSrc > 0 {
-			condition := strconv.Quote(cString(w.bytesAt(w.register(p.frame, in.Src[0])[lane], lane)))
-			f.Message = fmt.Sprintf("assert(%s) fails in %s", condition[1:len(condition)-1], who)
+			condition := cString(w.bytesAt(w.register(p.frame, in.Src[0])[lane], lane))
+			f.Message = fmt.Sprintf("assert(%s) fails in %s", strings.Map(func(r rune) rune { return max(r, ' ') }, condition), who)
 			f.Cure = "Check the arguments and the launch's shape against the condition."
 		}
 	})

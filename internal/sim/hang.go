@@ -72,18 +72,37 @@ func (w *warp) repeats(watch *loopWatch) bool {
 }
 
 func (w *warp) noteStuck(p *path, in *code.Instruction) {
-	place := p.frame.placeOf(in)
 	if !in.Loop.ReadsMemory {
-		w.note(report.Hang, place, p.mask, "", func(f *report.Finding, who string) {
-			f.Message = who + " never leaves this loop: the values that it tests have come back to what they were"
-			f.Cure = "Check that each pass changes the loop's variable, and that the condition can become false."
-		})
+		w.note(report.Hang, p.frame.placeOf(in), p.mask, "", explainEndlessLoop)
 		w.quit(errUnfinished)
 	}
 	if w.stuck == 0 || w.stuckAt != w.changes {
-		w.stuck, w.stuckAt, w.stuckPlace, w.stuckSyncs = 0, w.changes, place, false
+		w.stuck, w.stuckAt, w.stuckPlace, w.stuckPolls, w.stuckSyncs = 0, w.changes, p.frame.placeOf(in), in.Loop.Polls, false
 	}
 	w.stuck, w.stuckSyncs = w.stuck|p.mask, w.stuckSyncs || in.Loop.Syncs
+}
+
+func explainEndlessLoop(f *report.Finding, who string) {
+	f.Message = who + " never leaves this loop: the values that it tests have come back to what they were"
+	f.Cure = "Check that each pass changes the loop's variable, and that the condition can become false. " +
+		"If it waits for another thread, read the flag through a volatile pointer."
+}
+
+// reportWaitingForever is for a block whose threads all loop on memory that nothing will change, or wait for those that do.
+func (b *block) reportWaitingForever(othersCannotStart bool) {
+	w := &b.warps[slices.IndexFunc(b.warps, func(w warp) bool { return w.stuck != 0 })]
+	w.note(report.Hang, w.stuckPlace, w.stuck, "", func(f *report.Finding, who string) {
+		f.Message = who + " waits in this loop for a change in memory that no running thread will make"
+		switch {
+		case !w.stuckPolls:
+			explainEndlessLoop(f, who)
+		case othersCannotStart:
+			f.Cure = "A GPU holds only so many blocks at a time, and these never let the next one start. " +
+				"Wait only for blocks with lower indices, or split the kernel into two launches."
+		default:
+			f.Cure = "Check that some thread sets the flag or releases the lock, and that it does not wait for this one first."
+		}
+	})
 }
 
 // isStuck reports whether only another block can change the course of this one.

@@ -21,6 +21,8 @@ type Launch struct {
 	// Args has the bytes of each parameter. Those of an array's pointer are not read.
 	Args   [][]byte
 	Arrays []Array
+	// NilParams names the pointers that were given nil.
+	NilParams []string
 	// Variables replaces the memory of the module's variables, by their keys.
 	Variables map[string][]byte
 
@@ -35,7 +37,7 @@ type Launch struct {
 	// Trace, if not nil, fills in the Result's Requests, and ends the run with that warp's block.
 	Trace *Trace
 	// Progress, if not nil, is called twice a second.
-	Progress func(blocksDone, blocks int)
+	Progress func(blocksDone, blocks int, at code.Place)
 }
 
 // Array is the memory behind a pointer parameter. Arrays whose addresses overlap must share their data in the same way.
@@ -76,8 +78,8 @@ type Output struct {
 	Array
 	// Written counts its elements that were written, in whole or in part, and FirstGap is the first that was not.
 	Written, FirstGap int
-	// Updated reports that it was also read, or written atomically.
-	Updated bool
+	// Read and Atomic report that it was also accessed so.
+	Read, Atomic bool
 }
 
 // The errors that a Launch can ask for.

@@ -54,8 +54,8 @@ const (
 type page struct {
 	sync.Mutex
 	shadow.Page
-	saved   []byte // the data before the first write
-	updated bool
+	saved        []byte // the data before the first write
+	read, atomic bool
 }
 
 func newMemory(k *Kernel, l *Launch) *memory {
@@ -201,7 +201,7 @@ func (m *memory) outputs() (outputs []Output) {
 			if p == nil {
 				continue
 			}
-			out.Updated = out.Updated || p.updated
+			out.Read, out.Atomic = out.Read || p.read, out.Atomic || p.atomic
 			for lo, hi := range p.WrittenRanges() {
 				first := max(next, (i*pageBytes+lo-r.lead())/out.ElemSize)
 				next = (i*pageBytes + hi - r.lead() + out.ElemSize - 1) / out.ElemSize

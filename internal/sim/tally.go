@@ -17,6 +17,8 @@ type Tally struct {
 	SpareSectors [3]int
 	// Passes counts all passes over shared memory.
 	Passes int
+	// ReadsAbsentLanes reports a shuffle from a lane that took no part.
+	ReadsAbsentLanes bool
 	// Worst is the first of the line's most wasteful requests.
 	Worst Culprit
 }
@@ -116,6 +118,7 @@ func (a *attempt) addTallies(tallies []Tally) {
 			to.SpareSectors[kind] += spare
 		}
 		to.Passes += from.Passes
+		to.ReadsAbsentLanes = to.ReadsAbsentLanes || from.ReadsAbsentLanes
 		to.Worst.consider(from.Worst)
 	}
 }

@@ -3,8 +3,6 @@ package sim
 import (
 	"slices"
 	"sync"
-
-	"github.com/gpunb/gpunb/internal/report"
 )
 
 // turns hands out blocks, and lets one at a time do what others could notice: use an atomic's result, poll, or print.
@@ -148,23 +146,5 @@ func (b *block) park(stuck bool) {
 	}
 	if t.pass(); t.await(b) {
 		b.changes++
-	}
-}
-
-// reportWaitingForever is for a block whose threads all poll memory that nothing will change, or wait for those that do.
-func (b *block) reportWaitingForever(othersCannotStart bool) {
-	for i := range b.warps {
-		if w := &b.warps[i]; w.stuck != 0 {
-			w.note(report.Hang, w.stuckPlace, w.stuck, "", func(f *report.Finding, who string) {
-				f.Message = who + " waits in this loop for a change in memory that no running thread will make"
-				f.Cure = "Check that the loop changes what it tests, that some thread sets the flag or releases the lock, " +
-					"and that this thread is not the one to do it."
-				if othersCannotStart {
-					f.Cure = "A GPU holds only so many blocks at a time, and these never let the next one start. " +
-						"Wait only for blocks with lower indices, or split the kernel into two launches."
-				}
-			})
-			return
-		}
 	}
 }

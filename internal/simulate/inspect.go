@@ -92,21 +92,30 @@ func (in *Inspection) run(s *session) error {
 	if err := s.refuseIfLong(slowest, in.launch); err != nil {
 		return err
 	}
-	var checked *sim.Result
-	counting := *in.launch
-	counting.Count = true
-	if k.unoptimized != nil {
-		var err error
-		if checked, err = s.run("checking", k.unoptimized, *in.launch); err != nil {
-			return err
+	// A hang may be provable in only one of the builds, so each bounds the other.
+	bounded := func(other *sim.Result) sim.Launch {
+		const slowdown = 20
+		l := *in.launch
+		if other != nil && other.Unfinished {
+			l.StepLimit = slowdown*other.Steps + rehearsalSteps
 		}
-		if checked.Unfinished { // the optimized build may hang in a way that cannot be shown
-			counting.StepLimit = checked.Steps + rehearsalSteps
-		}
+		return l
 	}
+	checked, err := k.rehearse(s, in.launch)
+	if err != nil {
+		return err
+	}
+	counting := bounded(checked)
+	counting.Count = true
 	counted, err := s.run("counting the work of", k.optimized, counting)
 	if err != nil && !errors.Is(err, sim.ErrStepLimit) {
 		return err
+	}
+	partial := counted.Unfinished || err != nil
+	if checked == nil && k.unoptimized != nil {
+		if checked, err = s.run("checking", k.unoptimized, bounded(counted)); err != nil && !errors.Is(err, sim.ErrStepLimit) {
+			return err
+		}
 	}
 	in.Findings, in.Lines, in.Printed = counted.Findings, counted.Lines, counted.Printed
 	if checked != nil {
@@ -118,7 +127,7 @@ func (in *Inspection) run(s *session) error {
 	case !k.unoptimized.Module.Unoptimized:
 		in.Notes = append(in.Notes, "Only optimized code was checked, which can hide bugs: this NVRTC cannot make a debugging build of the source.")
 	}
-	if counted.Unfinished || err != nil {
+	if partial {
 		in.Notes = append(in.Notes, "The launch was stopped before its end, so the counts cover only a part of it.")
 	} else {
 		in.Advice = advise(in.launch, counted)

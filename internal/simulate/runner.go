@@ -144,6 +144,7 @@ func (k *kernel) describe(l *driver.Launch) *sim.Launch {
 	for i, size := range k.optimized.ParamSizes() {
 		described.Args = append(described.Args, slices.Clone(unsafe.Slice((*byte)(l.Args[i]), size)))
 	}
+	described.NilParams = l.NilParams
 	for _, a := range l.Arrays {
 		described.Arrays = append(described.Arrays,
 			sim.Array{Param: a.Param, Name: a.Name, ElemSize: a.ElemSize, Address: uint64(a.Ptr), Data: a.Host})

@@ -11,6 +11,7 @@ import (
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/notebook"
 	"github.com/gpunb/gpunb/internal/sim"
+	"github.com/gpunb/gpunb/internal/sim/code"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -50,14 +51,14 @@ func (s *session) end(err error) error {
 
 func (s *session) run(doing string, k *sim.Kernel, l sim.Launch) (*sim.Result, error) {
 	const patience = 2 * time.Second
-	l.Progress = func(done, blocks int) {
+	l.Progress = func(done, blocks int, at code.Place) {
 		took, share := time.Since(s.started), float64(done)/float64(blocks)
 		if done == 0 {
 			share = -1
 		}
 		if took >= patience {
-			s.progress.Update(fmt.Sprintf("%s the kernel: %s of %s done after %v; interrupt to stop",
-				doing, units.Count(done), units.Plural(blocks, "block"), took.Round(time.Second)), share)
+			s.progress.Update(fmt.Sprintf("%s the kernel, now at %s:%d: %s of %s done after %v; interrupt to stop",
+				doing, at.File, at.Line, units.Count(done), units.Plural(blocks, "block"), took.Round(time.Second)), share)
 		}
 	}
 	return k.Run(s.ctx, &l)
@@ -68,7 +69,7 @@ const maxSteps = 1 << 32
 
 // refuseIfLong tries a few blocks of a large grid, and refuses it if even the quickest would make the whole too long.
 func (s *session) refuseIfLong(k *sim.Kernel, l *sim.Launch) error {
-	const manyBlocks, longestSample = 256, maxSteps / 256
+	const manyBlocks, longSample = 64, maxSteps / 256
 	if err := l.CheckSize(); err != nil {
 		return err
 	}
@@ -80,9 +81,9 @@ func (s *session) refuseIfLong(k *sim.Kernel, l *sim.Launch) error {
 	// Odd shares keep the samples off one column of a square grid.
 	for i, share := range []float64{0.53, 0.19, 0.83} {
 		sample := *l
-		sample.Rehearsal, sample.Sample, sample.StepLimit = true, 1+int(share*float64(blocks)), longestSample
-		if i > 0 { // the first gives the size to suggest, and the others only confirm it
-			sample.StepLimit = maxSteps / blocks
+		sample.Rehearsal, sample.Sample, sample.StepLimit = true, 1+int(share*float64(blocks)), maxSteps/blocks
+		if i == 0 { // the first gives the size to suggest, and the others only confirm it
+			sample.StepLimit = max(sample.StepLimit, longSample)
 		}
 		result, err := s.run("sizing up", k, sample)
 		switch {

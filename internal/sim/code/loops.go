@@ -142,10 +142,17 @@ func markPolls(g *graph, loops []*loop, live []regSet, registers int) {
 	for _, in := range steering.instructions {
 		in.StrongGlobal = in.StrongGlobal || in.volatile
 	}
-	// Where nothing else could be the signal, they all are.
-	if !slices.ContainsFunc(g.code, func(in Instruction) bool { return in.StrongGlobal && in.NDst > 0 }) {
-		for i := range g.code {
-			g.code[i].StrongGlobal = g.code[i].StrongGlobal || g.code[i].volatile
+	// Where nothing else could be the signal, they all are. But one that only goes back into volatile memory is data.
+	all := !slices.ContainsFunc(g.code, func(in Instruction) bool { return in.StrongGlobal && in.NDst > 0 })
+	stored := newSlice(g.code, everything(g.code), registers)
+	for i := range g.code {
+		if in := &g.code[i]; in.volatile && in.Op == Store && in.Space != Shared {
+			stored.add(in.sources()[1:]...)
+		}
+	}
+	for i := range g.code {
+		if in := &g.code[i]; in.volatile && in.Op == Load && !steering.has.contains(in.Dst[0]) {
+			in.StrongGlobal = (in.StrongGlobal || all) && !stored.has.contains(in.Dst[0])
 		}
 	}
 }

@@ -288,7 +288,14 @@ func (t *translator) intern(c Constant) Reg {
 }
 
 func (t *translator) refuseCurrent() {
-	t.refuse("the instruction " + strings.Join(slices.Concat([]string{t.current.Opcode}, t.current.Modifiers), "."))
+	what := "the instruction " + strings.Join(slices.Concat([]string{t.current.Opcode}, t.current.Modifiers), ".")
+	switch t.current.Opcode {
+	case "tex", "tld4", "txq", "suld", "sust", "sured", "suq":
+		what += " (textures and surfaces)"
+	case "mma", "wmma", "wgmma", "ldmatrix", "stmatrix", "movmatrix":
+		what += " (tensor cores)"
+	}
+	t.refuse(what)
 }
 
 func (t *translator) refuse(what string) {

@@ -69,3 +69,6 @@ func (s *Shared) Unwritten(r *Request) (unwritten uint32) {
 	}
 	return unwritten
 }
+
+// Written reports whether any of the size bytes at offset has been written.
+func (s *Shared) Written(offset, size int) bool { return s.page.written(offset, size) }
