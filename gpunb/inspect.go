@@ -1,8 +1,11 @@
 package gpunb
 
 import (
+	"errors"
+
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/report"
 	"github.com/gpunb/gpunb/internal/simulate"
 )
@@ -77,14 +80,7 @@ func (k *Kernel) Inspect(cfg Config, args ...any) *Report {
 	d, _, shape := l.prepare(k, &cfg, args)
 	r := &Report{kernel: k.home.Name, shape: cfg}
 
-	var function driver.Function
-	simulator := d
-	if d.IsGPU() {
-		simulator = CPU()
-	}
-	simulator.core.Do(l.op, nil, func(c *device.Call) {
-		k.on(l.op, simulator).With(c, func(loaded device.Kernel) { function = loaded.Function })
-	})
+	function := k.simulated(l.op, d)
 	d.core.Do(l.op, nil, func(c *device.Call) {
 		c.ListArrays, l.onCopies = true, true
 		if !l.passAll(c, args) {
@@ -106,4 +102,22 @@ func (k *Kernel) Inspect(cfg Config, args ...any) *Report {
 		report.Add(&r.Total, &line.Counts)
 	}
 	return r
+}
+
+// simulated loads the kernel into the simulator, for arrays on d.
+func (k *Kernel) simulated(op string, d *Device) (function driver.Function) {
+	if d.IsGPU() {
+		d = CPU()
+	}
+	err := Try(func() {
+		d.core.Do(op, nil, func(c *device.Call) {
+			k.on(op, d).With(c, func(loaded device.Kernel) { function = loaded.Function })
+		})
+	})
+	if errors.Is(err, ErrCompile) {
+		err = fault.New(ErrCompile, "the simulator compiles for compute capability 7.5, where this fails; "+
+			"give Compile a flag such as \"-arch=sm_80\"\n%s", fault.In("", err).Message)
+	}
+	check(op, err)
+	return function
 }

@@ -183,3 +183,21 @@ func TestAccessesDrawsAChosenWarp(t *testing.T) {
 	wantRefusal(t, func() { report.Accesses(2, 0) }, "line 2 touched no", "are 3")
 	wantRefusal(t, func() { new(gpunb.Report).Accesses(1, 0) }, "no line")
 }
+
+func TestInspectOfNewerInstructionsNeedsAFlag(t *testing.T) {
+	nvrtctest.Require(t)
+	const source = `__global__ void k(int *out) { assert(__reduce_add_sync(~0u, threadIdx.x) == 496); }`
+	warp := gpunb.Threads(32, 32)
+	if capability := gpunb.Default().Properties().ComputeCapability; capability >= "8.0" {
+		wantError(t, gpunb.ErrCompile, func() { onlyKernel(t, source).Inspect(warp, nil) }, "7.5", "-arch=sm_80")
+	} else if capability != "" {
+		t.Skip("this card lacks the instruction")
+	}
+	if found := gpunb.MustCompile(source, "-arch=sm_"+arch()).Kernel("k").Inspect(warp, nil).Findings; found != nil {
+		t.Error(found)
+	}
+}
+
+func arch() string {
+	return strings.ReplaceAll(max(gpunb.Default().Properties().ComputeCapability, "8.0"), ".", "")
+}

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gpunb/gpunb/internal/cstring"
 	"github.com/gpunb/gpunb/internal/fault"
@@ -72,6 +73,8 @@ func (l *Library) Compile(in Input) (*Output, error) {
 	s = f.compile(p, int32(len(options)), cStrings(&pinner, options))
 	out := &Output{Log: f.log.text(p)}
 	switch {
+	case s == compilationFailed && strings.Contains(out.Log, "Parsing error") && strings.Contains(workingDirectory(), `"`):
+		return nil, fault.New(fault.ErrUnavailable, "NVRTC cannot compile in %s, as that path has a double quote in it; rename the folder", workingDirectory())
 	case s == compilationFailed, s == invalidOption:
 		return nil, &Rejection{Log: cmp.Or(out.Log, f.errorString(s))}
 	case s != success:
@@ -87,6 +90,12 @@ func (l *Library) Compile(in Input) (*Output, error) {
 		out.Symbols = append(out.Symbols, cstring.String(symbol))
 	}
 	return out, nil
+}
+
+// workingDirectory is what NVRTC puts before each file's name in the PTX, without escaping it.
+func workingDirectory() string {
+	dir, _ := syscall.Getwd() // NVRTC cannot know it either, then
+	return dir
 }
 
 func (l *Library) failure(cause string) error {

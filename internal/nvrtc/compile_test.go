@@ -63,3 +63,16 @@ func TestLibraryWithNoVersionInItsNameIsAsked(t *testing.T) {
 		t.Errorf("got %+v, %v; want version %s", got, err, library.Version)
 	}
 }
+
+func TestQuoteInTheWorkingDirectoryIsNamed(t *testing.T) {
+	library, dir := nvrtctest.Require(t), filepath.Join(t.TempDir(), `a"b`)
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	in := fill(1)
+	in.Options = append(in.Options, "-lineinfo")
+	if _, err := library.Compile(in); err != nil && !strings.Contains(err.Error(), "has a double quote") {
+		t.Errorf("got %v", err)
+	}
+}
