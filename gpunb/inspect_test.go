@@ -75,6 +75,7 @@ func TestInspectCounts(t *testing.T) {
 	if report.Total.ActiveLanes != 16*report.Total.Instructions {
 		t.Errorf("%d lanes ran %d instructions", report.Total.ActiveLanes, report.Total.Instructions)
 	}
+	wantPhrases(t, report.Accesses(6, 0), "tileA[3][3]")
 	for _, line := range report.Lines {
 		if (line.Flops > 0) != (line.Line == 9) || (line.Stores.Requests > 0) != (line.Line == 12) {
 			t.Errorf("line %d has %+v", line.Line, line.Counts)

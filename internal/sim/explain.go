@@ -133,7 +133,7 @@ func (w *warp) cureRace(in *code.Instruction, a *area, other shadow.Site, block,
 			"add with an atomic such as atomicAdd, or split the kernel into two launches."
 	case sameLine:
 		return "If threads add to one element, use an atomic such as atomicAdd. " +
-			"If they read their neighbors', read into a variable, call __syncthreads(), and only then write."
+			"If they read their neighbours', read into a variable, call __syncthreads(), and only then write."
 	}
 	cure := "Put __syncthreads() between the two accesses. A loop needs one at its end too, before the memory is written again."
 	if thread/lanes == w.id {

@@ -120,6 +120,7 @@ func (m *Module) Variables() []*Variable { return m.variables }
 type Kernel struct {
 	Module  *Module
 	program *code.Program
+	named   sync.Once
 }
 
 // Kernel finds a kernel. It refuses one that could reach an instruction which the simulator lacks.
@@ -139,6 +140,19 @@ func (m *Module) Kernel(symbol string) (*Kernel, error) {
 	}
 	m.kernels[symbol] = &Kernel{Module: m, program: program}
 	return m.kernels[symbol], nil
+}
+
+// BorrowShapes takes the extents of shared arrays from a build that has debugging information. It comes before any Run.
+func (k *Kernel) BorrowShapes(from *Kernel) {
+	k.named.Do(func() {
+		for i := range k.program.Shared {
+			for _, known := range from.program.Shared {
+				if own := &k.program.Shared[i]; own.Name == known.Name && own.Size == known.Size {
+					own.Shape = known.Shape
+				}
+			}
+		}
+	})
 }
 
 // ParamSizes returns the size of each parameter in bytes.

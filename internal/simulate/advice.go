@@ -40,7 +40,7 @@ func advise(l *sim.Launch, r *sim.Result) (advice []report.Advice) {
 		add(whole, "Most lanes are idle: a block has %s, and a warp has room for %d. Use blocks of 128 or 256 threads.",
 			units.Plural(blockThreads, "thread"), lanes)
 	case blockThreads >= lanes && 2*total.ActiveLanes < lanes*total.Instructions && r.BusyThreads >= lanes:
-		add(whole, "Most lanes are idle: an instruction has %.1f of %d active on average. Let neighboring threads take the same branches.",
+		add(whole, "Most lanes are idle: an instruction has %.1f of %d active on average. Let neighbouring threads take the same branches.",
 			float64(total.ActiveLanes)/float64(total.Instructions), lanes)
 	}
 	for _, out := range r.Outputs {
@@ -57,14 +57,14 @@ func advise(l *sim.Launch, r *sim.Result) (advice []report.Advice) {
 		for kind, traffic := range []report.Traffic{t.Loads, t.Stores} {
 			if spare := t.SpareSectors[kind]; 2*spare >= traffic.Sectors && spare >= 2*traffic.Requests && spare*minorPart > allSectors {
 				add(t, "The %s are scattered: a request touches %.1f sectors of %d bytes, where %.1f would hold its data. "+
-					"Let neighboring threads use neighboring elements, or reorder the data in shared memory.",
+					"Let neighbouring threads use neighbouring elements, or reorder the data in shared memory.",
 					[...]string{"loads", "stores"}[kind], float64(traffic.Sectors)/float64(traffic.Requests), sectorBytes,
 					float64(traffic.Sectors-spare)/float64(traffic.Requests))
 			}
 		}
 		if t.DivergentBranches >= 3*blocks*warps && 4*t.DivergentBranches >= t.Branches {
 			add(t, "A warp's lanes part at %.0f%% of the branches here, and the two sides then take turns. "+
-				"Give the work to neighboring threads, so that whole warps go one way.", 100*float64(t.DivergentBranches)/float64(t.Branches))
+				"Give the work to neighbouring threads, so that whole warps go one way.", 100*float64(t.DivergentBranches)/float64(t.Branches))
 		}
 		if t.ReadsAbsentLanes {
 			add(t, "A shuffle reads from a lane that has returned or takes no part, and CUDA does not say what that gives. "+
@@ -72,7 +72,7 @@ func advise(l *sim.Launch, r *sim.Result) (advice []report.Advice) {
 		}
 		if 2*t.BankConflicts >= t.SharedRequests && t.BankConflicts*minorPart > passes {
 			add(t, "Bank conflicts make a request to shared memory take %.1f passes. "+
-				"Let neighboring threads use neighboring words. In a 2-D tile, pad each row by one, as in tile[32][33].",
+				"Let neighbouring threads use neighbouring words. In a 2-D tile, pad each row by one, as in tile[32][33].",
 				float64(t.Passes)/float64(t.SharedRequests))
 		}
 	}

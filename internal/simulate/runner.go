@@ -94,6 +94,9 @@ func (Runner) Function(handle driver.Module, symbol string) (driver.Function, er
 	if m.unoptimized != nil {
 		k.unoptimized, k.noUnoptimized = m.unoptimizedKernel(symbol)
 	}
+	if k.unoptimized != nil {
+		optimized.BorrowShapes(k.unoptimized)
+	}
 	loaded.Lock()
 	defer loaded.Unlock()
 	loaded.kernels = append(loaded.kernels, k)
