@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/gpunb/gpunb/internal/cuda"
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/nvrtc"
 )
@@ -21,6 +22,8 @@ type Environment struct {
 	Go string
 	// NoGPU says why Device is not a GPU, and NoNVRTC why [Compile] would fail. Each is nil if nothing is missing.
 	NoGPU, NoNVRTC error
+
+	binding string // the package that calls to the GPU's driver go through, if any
 }
 
 // Info describes the default device and the toolchain.
@@ -29,6 +32,7 @@ func Info() Environment {
 	target := e.Device.core.Target()
 	if e.Device.IsGPU() {
 		e.Driver = fmt.Sprintf("%d.%d", target.CUDA/1000, target.CUDA%1000/10)
+		e.binding = cuda.Binding
 	} else {
 		e.NoGPU = cmp.Or(environmentSelection().noGPU, error(fault.New(ErrUnavailable, "Use chose the cpu")))
 	}

@@ -93,7 +93,7 @@ func (p *plan) output(elem *element.Type, length int, mayReplace bool) {
 	for _, in := range p.arrays {
 		a, b := dst.memory(), in.memory()
 		switch same := a.Ptr == b.Ptr && a.Size == b.Size; {
-		case dst.storage != in.storage || !a.Overlaps(b) || same && mayReplace:
+		case !dst.overlaps(in.view) || same && mayReplace:
 		case mayReplace:
 			refuse(p.op, "the array of Into partly overlaps %s; use %[1]s itself or another array", in.name)
 		default:

@@ -77,6 +77,7 @@ func (e Environment) card() display.Block {
 	facts = append(facts,
 		"No GPU", reasonOf(e.NoGPU),
 		"CUDA driver", e.Driver,
+		"Called through", e.binding,
 		"NVRTC", e.NVRTC,
 		"No NVRTC", reasonOf(e.NoNVRTC),
 		"Go", e.Go)

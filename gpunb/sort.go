@@ -57,7 +57,7 @@ func sortInPlace(op string, keyArray, valueArray operand, options []Option) {
 	if valueArray != nil {
 		values := p.input("values", valueArray)
 		p.sameLength()
-		if keys.storage == values.storage && keys.memory().Overlaps(values.memory()) {
+		if keys.overlaps(values) {
 			refuse(op, "keys and values overlap; Clone one of them")
 		}
 		job.ValuesIn, job.ValuesOut = values.array(), values.array()

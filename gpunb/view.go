@@ -28,6 +28,8 @@ type storage struct {
 	buffer *pool.Buffer
 	device *Device
 	global *cellGlobal
+	// borrowed marks memory that is not the pool's, which another storage may cover too.
+	borrowed bool
 }
 
 // operand is an *Array of any element type.
@@ -61,6 +63,12 @@ func (v *view) device() *Device { return v.storage.device }
 
 func (v *view) memory() driver.Memory {
 	return v.storage.buffer.Memory.Slice(v.offset, v.length*v.elem.Size)
+}
+
+// overlaps reports whether v and other share a byte. A freed array shares none with the one that took its place.
+func (v *view) overlaps(other *view) bool {
+	related := v.storage == other.storage || v.storage.borrowed || other.storage.borrowed
+	return related && v.memory().Overlaps(other.memory())
 }
 
 func (v *view) array() primitive.Array { return primitive.Array{Memory: v.memory(), Type: v.elem} }

@@ -42,7 +42,7 @@ func kernelEntryIn(jupyterData string) string {
 
 // writeKernelFiles writes the small files that tie GoNB to the installed library.
 func (h *home) writeKernelFiles(library tree) error {
-	goMod, err := cellModule(library["go.mod"], h.path(libraryDir))
+	goMod, err := cellModule(library["go.mod"], h.path(libraryDir), cuModule)
 	if err != nil {
 		return err
 	}

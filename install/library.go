@@ -103,7 +103,8 @@ func (t tree) mirror(dir string) error {
 
 // cellModule returns the go.mod of a notebook. It repeats the library's requirements,
 // so that go finds every package without reading the module graph, which would take the network.
-func cellModule(libraryMod []byte, libraryPath string) ([]byte, error) {
+// It leaves out the module without, so that the graph does not grow by all that this requires.
+func cellModule(libraryMod []byte, libraryPath, without string) ([]byte, error) {
 	library, err := modfile.Parse("go.mod", libraryMod, nil)
 	if err != nil {
 		return nil, err
@@ -117,7 +118,9 @@ func cellModule(libraryMod []byte, libraryPath string) ([]byte, error) {
 	}
 	cell.AddNewRequire(modulePath, "v0.0.0", false)
 	for _, required := range library.Require {
-		cell.AddNewRequire(required.Mod.Path, required.Mod.Version, true)
+		if required.Mod.Path != without {
+			cell.AddNewRequire(required.Mod.Path, required.Mod.Version, true)
+		}
 	}
 	if err := cell.AddReplace(modulePath, "", libraryPath, ""); err != nil {
 		return nil, err

@@ -12,7 +12,8 @@ import (
 // Load implements driver.Runner.
 func (c *Card) Load(code *driver.Code) (driver.Module, error) {
 	var m driver.Module
-	err := c.do(cuModuleLoadData, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&code.Cubin[0])))
+	// The driver ignores the length, which a binding needs.
+	err := c.do(cuModuleLoadData, uintptr(unsafe.Pointer(&m)), uintptr(unsafe.Pointer(&code.Cubin[0])), uintptr(len(code.Cubin)))
 	return m, err
 }
 
@@ -61,6 +62,7 @@ func (c *Card) Launch(l *driver.Launch) error {
 		uintptr(l.Grid[0]), uintptr(l.Grid[1]), uintptr(l.Grid[2]),
 		uintptr(l.Block[0]), uintptr(l.Block[1]), uintptr(l.Block[2]),
 		uintptr(l.SharedBytes), uintptr(l.Stream), uintptr(unsafe.Pointer(unsafe.SliceData(l.Args))), 0,
+		uintptr(len(l.Args)), uintptr(l.ArgWords), // the driver ignores these, which a binding needs
 	}
 	// Setting the thread's context adds a tenth to a launch, and a stream of our own already names one.
 	// A driver that still misses it refuses without launching.

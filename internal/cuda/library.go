@@ -14,7 +14,14 @@ import (
 type entry struct {
 	name    string
 	address uintptr
+	bound   Function
 }
+
+// Function is another binding's way to call a function of the driver. If it is not done, the call is made directly.
+type Function func(args []uintptr) (result uint32, done bool)
+
+// Binding names the package that calls go through, or is "" if they are made directly.
+var Binding string
 
 var entries []*entry
 
@@ -107,6 +114,11 @@ func resolve(library uintptr) error {
 //
 //go:uintptrescapes
 func (e *entry) call(args ...uintptr) result {
+	if e.bound != nil {
+		if r, done := e.bound(args); done {
+			return result(r)
+		}
+	}
 	r, _, _ := purego.SyscallN(e.address, args...)
 	return result(r)
 }

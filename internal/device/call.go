@@ -91,6 +91,9 @@ func (c *Call) queue() {
 	}
 }
 
+// Queue comes before work that another library queues, which the call then times and waits for as its own.
+func (c *Call) Queue() { c.queue() }
+
 // Hold keeps a buffer valid until the call ends, and reports false if it was freed.
 func (c *Call) Hold(buffer *pool.Buffer) bool {
 	if !buffer.Hold() {

@@ -110,7 +110,7 @@ type Param struct {
 func (c *Call) Describe(f driver.Function, shape Shape) *driver.Launch {
 	l := &c.launch
 	l.Function, l.Grid, l.Block, l.SharedBytes, l.Stream = f, shape.Grid, shape.Block, shape.SharedBytes, c.Stream()
-	l.Args, l.Arrays, l.NilParams = l.Args[:0], c.arrays, c.nilParams
+	l.Args, l.ArgWords, l.Arrays, l.NilParams = l.Args[:0], len(c.args), c.arrays, c.nilParams
 	for _, start := range c.argStarts {
 		l.Args = append(l.Args, unsafe.Pointer(&c.args[start]))
 	}

@@ -88,11 +88,13 @@ type Launch struct {
 	Stream      Stream
 	// Args points at the value of each parameter. The device copies them before Launch returns.
 	Args []unsafe.Pointer
+	// ArgWords is the size of all parameters, each padded to whole words of 8 bytes.
+	ArgWords int
 	// Arrays and the names of the pointers that are nil are for the simulator alone.
 	Arrays    []Array
 	NilParams []string
 	// Scratch is for the device's own use, to spare it an allocation.
-	Scratch [11]uintptr
+	Scratch [13]uintptr
 }
 
 // Allocator hands out memory, aligned to at least 256 bytes, and tells when work on it is done.

@@ -1,0 +1,3 @@
+package install
+
+const cuModule = "gorgonia.org/cu"
