@@ -3,7 +3,8 @@ package gpunb
 // Array is a sequence of T in a device's memory. T is any type without pointers, structs included.
 //
 // Its memory goes back to the device's pool when the array and its views are unreachable, or at once with
-// [Array.Free]. In a notebook each cell is a process of its own, so an array lasts for one cell.
+// [Array.Free]. In a notebook each cell is a process of its own, so an array lasts for one cell,
+// unless it is kept with [Keep].
 type Array[T any] struct {
 	view *view
 }

@@ -17,7 +17,7 @@ import (
 func refuseNilArray(op string) {
 	if notebook.Active() {
 		refuse(op, "the array is nil. GoNB runs each cell as a new process, so what an earlier cell assigned to a variable "+
-			"is gone; make the array in this cell, or in a function that each cell calls")
+			`is gone; make the array in this cell, or call Keep("name", a) there and Kept[T]("name") here`)
 	}
 	refuse(op, "the array is nil; make one with Upload, Zeros or Random")
 }
@@ -76,7 +76,8 @@ func (v *view) noteChange(op string) {
 	if g := v.storage.global; g != nil && currentCellGlobal() == nil {
 		g.warned.Do(func() {
 			notebook.Warn(fmt.Sprintf("%s may change the array of %v, but GoNB runs each cell as a new process that makes "+
-				"the array anew, so later cells will not see the change. Use the result in this cell.", op, g))
+				"the array anew, so later cells will not see the change. "+
+				`To pass it on, call Keep("name", a) after a cell's %%%%, and Kept[T]("name") in later cells.`, op, g))
 		})
 	}
 }

@@ -30,6 +30,9 @@ type storage struct {
 	global *cellGlobal
 	// borrowed marks memory that is not the pool's, which another storage may cover too.
 	borrowed bool
+	// kept identifies the memory of a kept array, which has keptBytes. It is 0 for any other.
+	kept      uint64
+	keptBytes int
 }
 
 // operand is an *Array of any element type.

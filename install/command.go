@@ -9,6 +9,9 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/gpunb/gpunb/internal/keep/holder"
+	"github.com/gpunb/gpunb/internal/keep/wire"
 )
 
 const usage = `Usage:
@@ -55,6 +58,9 @@ func dispatch(ctx context.Context, args []string) error {
 		return usageError{errors.New("name a verb")}
 	}
 	verb := args[0]
+	if verb == wire.Verb { // not in the usage, since only Keep has a use for it
+		return holder.Run(ctx, args[1:])
+	}
 	flags := flag.NewFlagSet(verb, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	var act func() error

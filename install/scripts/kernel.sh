@@ -2,6 +2,8 @@
 # Starts GoNB for Jupyter, with this installation's tools first on PATH.
 export GPUNB_HOME={{quote .Home}}
 export PATH={{quote .Tools}}:"$PATH"
+# Kept arrays last as long as this process, which becomes GoNB.
+export GPUNB_KERNEL_PID=$$
 # cgo doubles the time that a cell takes to link.
 export CGO_ENABLED="${CGO_ENABLED:-0}"
 # A cell's errors reach the notebook, so GoNB's log would only repeat them in the terminal.

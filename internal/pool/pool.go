@@ -28,6 +28,8 @@ type block struct {
 	streams []*Stream
 	// fences mark, on streams that were busy when the cached block was wanted, the end of all work that may use it.
 	fences map[*Stream]driver.Event
+	// detach is set if the memory is not the pool's.
+	detach func()
 }
 
 // Usage is what a pool holds, in bytes, and how often it has asked the driver for more.
@@ -193,6 +195,10 @@ func (p *Pool) lend(b *block, size int) *Buffer {
 
 func (p *Pool) takeBack(b *block) {
 	delete(p.lent, b)
+	if b.detach != nil {
+		b.detach()
+		return
+	}
 	size := b.memory.Size
 	p.cached[size] = append(p.cached[size], b)
 	p.usage.InUse -= size
