@@ -76,9 +76,9 @@ type LineCounts = report.LineCounts
 // the kernel is a finding. Inspect panics only where Launch would refuse its arguments, if the simulator lacks an
 // instruction or the launch is too large for it, or on an interrupt.
 func (k *Kernel) Inspect(cfg Config, args ...any) *Report {
-	l := launch{op: "Inspect " + k.valid("Inspect").home.Name}
+	l := launch{op: "Inspect " + k.valid("Inspect").Name()}
 	d, _, shape := l.prepare(k, &cfg, args)
-	r := &Report{kernel: k.home.Name, shape: cfg}
+	r := &Report{kernel: k.Name(), shape: cfg}
 
 	function := k.simulated(l.op, d)
 	d.core.Do(l.op, nil, func(c *device.Call) {

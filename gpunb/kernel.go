@@ -5,12 +5,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gpunb/gpunb/internal/compiler"
 	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/module"
 )
 
-// Kernel is a __global__ function that can be launched. [Show] draws its resources, occupancy and PTX.
+// Kernel is a __global__ function, or a Go function from package jit, that can be launched.
+// [Show] draws its resources, occupancy and PTX.
 type Kernel struct {
 	module   *Module
 	launchOp string
@@ -23,6 +26,8 @@ type Kernel struct {
 type compiledKernel struct {
 	*module.Kernel
 	resources Resources
+	// params has one for each argument of a launch.
+	params []compiler.Param
 }
 
 // Resources is what a kernel takes of a GPU. With no GPU they are those for a T4.
@@ -47,6 +52,9 @@ func newKernel(m *Module, name string) *Kernel {
 func (m *Module) compileKernel(op string, d *Device, name string) *compiledKernel {
 	compiled := new(compiledKernel)
 	d.core.Do(op, nil, func(c *device.Call) { compiled.Kernel = m.source.Kernel(c, name) })
+	if compiled.params = compiled.Params; m.fromGo != nil {
+		compiled.params = withoutLengths(m.fromGo, compiled.Params)
+	}
 	compiled.resources = Resources{
 		Registers:          compiled.Registers,
 		LocalBytes:         compiled.LocalBytes,
@@ -77,16 +85,33 @@ func (k *Kernel) on(op string, d *Device) *compiledKernel {
 }
 
 // Name returns the name that the kernel was asked for by.
-func (k *Kernel) Name() string { return k.valid("Name").home.Name }
+func (k *Kernel) Name() string {
+	if f := k.valid("Name").module.fromGo; f != nil {
+		return f.Name
+	}
+	return k.home.Name
+}
 
 // Signature returns the kernel's name and parameters, as in "scale(float *x, int n)".
+// For a Go function they are Go's, without the Thread, as in "scale(x []float32, by float32)".
 func (k *Kernel) Signature() string {
 	var params []string
-	for _, p := range k.valid("Signature").home.Params {
-		params = append(params, cvalue.Declaration(&p.Type, p.Name))
+	for i, p := range k.valid("Signature").home.params {
+		params = append(params, declaration(k.module.fromGo, i, &p))
 	}
-	return k.home.Name + "(" + strings.Join(params, ", ") + ")"
+	return k.Name() + "(" + strings.Join(params, ", ") + ")"
 }
+
+// declaration writes parameter i in the language of its kernel.
+func declaration(fromGo *hook.Function, i int, p *compiler.Param) string {
+	if fromGo != nil {
+		return fromGo.Params[i].Name + " " + fromGo.Params[i].Type
+	}
+	return cvalue.Declaration(&p.Type, p.Name)
+}
+
+// Source returns the CUDA C of the kernel's whole module: what Compile was given, or what package jit made of a Go function.
+func (k *Kernel) Source() string { return k.valid("Source").module.text }
 
 // PTX returns the kernel in NVIDIA's portable assembly language.
 func (k *Kernel) PTX() string { return k.valid("PTX").home.PTX }

@@ -11,6 +11,7 @@ import (
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/pool"
 	"github.com/gpunb/gpunb/internal/units"
 )
@@ -23,6 +24,8 @@ import (
 //   - A pointer also takes a slice, which is copied to the device and, unless the pointer is const, back again.
 //   - A number converts if it fits, and a float is rounded to a C float.
 //   - A struct or vector takes a Go struct or fixed array of the same size.
+//
+// A kernel from package jit takes its Go function's arguments, with an array or a slice for each slice.
 //
 // What the kernel prints appears when it is waited for.
 //
@@ -44,6 +47,7 @@ type launch struct {
 	op     string
 	kernel *compiledKernel
 	params []compiler.Param
+	fromGo *hook.Function
 	slices []sliceArgument
 	// noWork is for the empty grid of Threads(0, b), and onCopies for Inspect.
 	noWork, onCopies bool
@@ -51,13 +55,13 @@ type launch struct {
 
 // prepare finds the device and checks the shape.
 func (l *launch) prepare(k *Kernel, cfg *Config, args []any) (d *Device, queue *pool.Stream, shape device.Shape) {
-	if l.params = k.home.Params; len(args) != len(l.params) {
+	if l.params, l.fromGo = k.home.params, k.module.fromGo; len(args) != len(l.params) {
 		refuse(l.op, "the kernel is `%s`, with %s, but it was given %s",
 			k.Signature(), units.Plural(len(l.params), "parameter"), units.Plural(len(args), "argument"))
 	}
 	d, queue = l.place(cfg.Stream, args)
 	l.kernel = k.on(l.op, d)
-	l.params = l.kernel.Params
+	l.params = l.kernel.params
 	limits := d.core.Driver.Properties()
 	shape = cfg.blockShape(l.op, limits, &l.kernel.resources)
 	l.noWork = cfg.noWork && (cfg.Grid.X == 0 || cfg.Grid.Y == 0)
@@ -70,7 +74,11 @@ func (l *launch) prepare(k *Kernel, cfg *Config, args []any) (d *Device, queue *
 // passAll checks the arguments and adds them to the call. It reports whether there is anything to run.
 func (l *launch) passAll(c *device.Call, args []any) bool {
 	for i, arg := range args {
-		l.pass(c, i, arg)
+		if l.fromGo != nil {
+			l.passGo(c, i, arg)
+		} else {
+			l.pass(c, i, arg)
+		}
 	}
 	for i := 0; !l.noWork && i < len(l.slices); i++ {
 		c.Upload(l.slices[i].copy, l.slices[i].host)
@@ -112,12 +120,11 @@ func (l *launch) place(stream *Stream, args []any) (d *Device, queue *pool.Strea
 }
 
 func (l *launch) argumentName(i int) string {
-	return fmt.Sprintf("the array for parameter %d (`%s`)", i+1, cvalue.Declaration(&l.params[i].Type, l.params[i].Name))
+	return fmt.Sprintf("the array for parameter %d (`%s`)", i+1, declaration(l.fromGo, i, &l.params[i]))
 }
 
 func (l *launch) refuse(i int, format string, args ...any) {
-	p := &l.params[i]
-	refuse(l.op, "parameter %d is `%s`, but %s", i+1, cvalue.Declaration(&p.Type, p.Name), fmt.Sprintf(format, args...))
+	refuse(l.op, "parameter %d is `%s`, but %s", i+1, declaration(l.fromGo, i, &l.params[i]), fmt.Sprintf(format, args...))
 }
 
 // pass checks argument i and adds it to the call.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gpunb/gpunb/internal/compiler"
 	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/module"
 )
 
@@ -14,6 +15,8 @@ type Module struct {
 	source  *module.Module
 	program *compiler.Program
 	home    *Device
+	text    string
+	fromGo  *hook.Function // nil for CUDA C
 }
 
 // Compile compiles CUDA C or C++ with NVRTC, and keeps the result in a cache on disk. The usual includes work,
@@ -39,7 +42,7 @@ func CompileFile(path string, nvrtcFlags ...string) (*Module, error) {
 }
 
 func compile(op string, request compiler.Request) (*Module, error) {
-	m := new(Module)
+	m := &Module{text: request.Source}
 	err := Try(func() { m.home = Default() })
 	if err == nil {
 		request.Flags = append([]string(nil), request.Flags...)

@@ -13,8 +13,14 @@ import (
 func (k *Kernel) String() string { return k.Signature() }
 
 // Display draws the kernel's signature, the registers and memory that it uses, its occupancy at the
-// usual block sizes, and its PTX, folded.
-func (k *Kernel) Display() (html, text string) { return bothForms(k.card(foldedPTX(k.PTX()))) }
+// usual block sizes, and its PTX, folded. For a Go function it also draws the CUDA C.
+func (k *Kernel) Display() (html, text string) {
+	var cuda display.Block
+	if k.valid("Show").module.fromGo != nil {
+		cuda = display.Stack(display.Caption("CUDA C"), display.Code(strings.TrimSpace(k.Source())))
+	}
+	return bothForms(k.card(cuda, foldedPTX(k.PTX())))
+}
 
 // String returns the names of the module's kernels.
 func (m *Module) String() string {
@@ -35,7 +41,7 @@ func (m *Module) String() string {
 func (m *Module) Display() (html, text string) {
 	var blocks []display.Block
 	for _, k := range m.Kernels() {
-		blocks = append(blocks, k.card(display.Block{}))
+		blocks = append(blocks, k.card(display.Block{}, display.Block{}))
 	}
 	for _, name := range m.overloadedNames() {
 		blocks = append(blocks, display.Card(display.Notice, name, "overloaded",
@@ -61,7 +67,7 @@ func (m *Module) overloadedNames() []string {
 	return names
 }
 
-func (k *Kernel) card(ptx display.Block) display.Block {
+func (k *Kernel) card(cuda, ptx display.Block) display.Block {
 	r := k.Resources()
 	var local string
 	if r.LocalBytes > 0 {
@@ -77,7 +83,7 @@ func (k *Kernel) card(ptx display.Block) display.Block {
 		subtitle += "; with no GPU, the figures are for a T4"
 	}
 	return display.Card(display.Neutral, k.Name(), subtitle,
-		display.Code(k.Signature()), facts, k.occupancyTable(r.MaxThreadsPerBlock), ptx)
+		display.Code(k.Signature()), facts, k.occupancyTable(r.MaxThreadsPerBlock), cuda, ptx)
 }
 
 func (k *Kernel) occupancyTable(largestBlock int) display.Block {

@@ -79,8 +79,12 @@ func (c *Call) Stream() driver.Stream {
 
 // Wait blocks until the work on the call's stream is done.
 func (c *Call) Wait() {
+	due := c.Device.statuses.due(c.Stream())
 	c.Check(c.Device.wait(c.Stream()))
 	c.queued = false
+	if due != nil {
+		c.readStatuses(due)
+	}
 }
 
 // queue comes before each piece of work that counts as the device's time.

@@ -23,10 +23,11 @@ type Device struct {
 	// UnoptimizedKernels has the simulator run gpunb's own kernels as they are written, for the tests to check them.
 	UnoptimizedKernels bool
 
-	isGPU  bool
-	printf printfWatch
-	lost   atomic.Pointer[fault.Error]
-	used   atomic.Bool
+	isGPU    bool
+	printf   printfWatch
+	statuses statusWatch
+	lost     atomic.Pointer[fault.Error]
+	used     atomic.Bool
 
 	mu sync.Mutex
 	// own loads our kernels, by their C++ names. A sync.Map here would be compiled again in each notebook cell.

@@ -15,6 +15,8 @@ type Kernel struct {
 	Function driver.Function
 	// PrintfCounter is where its module counts calls of printf, or nil if that never prints.
 	PrintfCounter *driver.Memory
+	// Status is nil unless it has checks of its own and runs on a GPU.
+	Status *Status
 }
 
 // Shape is the size of a launch.
@@ -126,6 +128,10 @@ func (c *Call) Launch(k Kernel, shape Shape, params ...Param) {
 		} else {
 			c.Word(p.Word)
 		}
+	}
+	if k.Status != nil {
+		c.launchChecked(k, shape)
+		return
 	}
 	l := c.Describe(k.Function, shape)
 	c.queue()

@@ -30,9 +30,9 @@ func (w *printfWatch) watch(counter *driver.Memory) {
 	w.active.Store(true)
 }
 
-// FinishPrinting waits for kernels that may print, if there are any, so that a notice of cut lines is not lost.
+// FinishPrinting waits for kernels that may print or fail a check, if there are any, so that neither is lost.
 func (c *Call) FinishPrinting() {
-	if c.Device.printf.active.Load() {
+	if c.Device.printf.active.Load() || c.Device.statuses.active.Load() {
 		c.Wait()
 	}
 }

@@ -13,10 +13,12 @@ import (
 type build struct {
 	request compiler.Request
 	program *compiler.Program
+	origin  Origin
 
 	handle        driver.Module
 	printfCounter *driver.Memory    // nil if nothing prints
 	initial       map[string][]byte // small variables as they were loaded, if the build may be replaced
+	status        *device.Status
 	replaced      bool
 }
 
@@ -31,7 +33,7 @@ func (b *build) named(name string) []*compiler.Kernel {
 }
 
 func (b *build) code() *driver.Code {
-	code := codeOf(b.program)
+	code := b.codeOf(b.program)
 	code.Unoptimized = func() (*driver.Code, error) {
 		request := b.request
 		request.Unoptimized = true
@@ -39,18 +41,21 @@ func (b *build) code() *driver.Code {
 		if err != nil {
 			return nil, err
 		}
-		return codeOf(program), nil
+		return b.codeOf(program), nil
 	}
 	return code
 }
 
-func codeOf(p *compiler.Program) *driver.Code {
+func (b *build) codeOf(p *compiler.Program) *driver.Code {
 	code := &driver.Code{Cubin: p.Cubin, PTX: p.LinedPTX, Sources: p.Sources, Names: map[string]string{}}
 	for _, k := range p.Kernels {
 		code.Names[k.Symbol] = k.Name
 	}
 	for _, v := range p.Variables {
 		code.Names[v.Symbol] = v.Name
+	}
+	if b.origin != nil && code.PTX != "" {
+		b.origin.Adapt(code)
 	}
 	return code
 }
@@ -71,6 +76,9 @@ func (b *build) load(c *device.Call) {
 		b.printfCounter = &counter
 	}
 	b.handle = handle
+	if b.origin != nil {
+		b.adopt(c)
+	}
 	if len(b.program.Templates) == 0 {
 		return
 	}

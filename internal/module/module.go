@@ -19,6 +19,7 @@ import (
 // template instances need further ones.
 type Module struct {
 	request compiler.Request
+	origin  Origin
 
 	// mu is held for reading while a kernel is queued, so that no launch slips between a build and its replacement.
 	mu      sync.RWMutex
@@ -28,7 +29,12 @@ type Module struct {
 
 // Compile compiles a source for d.
 func Compile(d *device.Device, request compiler.Request) (*Module, *compiler.Program, error) {
-	m := &Module{request: request, builds: map[*device.Device][]*build{}, noticed: map[string]bool{}}
+	return CompileFrom(nil, d, request)
+}
+
+// CompileFrom is Compile for a source that was translated from Go, unless origin is nil.
+func CompileFrom(origin Origin, d *device.Device, request compiler.Request) (*Module, *compiler.Program, error) {
+	m := &Module{request: request, origin: origin, builds: map[*device.Device][]*build{}, noticed: map[string]bool{}}
 	b, err := m.first(d)
 	if err != nil {
 		return nil, nil, err
@@ -39,14 +45,14 @@ func Compile(d *device.Device, request compiler.Request) (*Module, *compiler.Pro
 func (m *Module) compile(d *device.Device, instances []string) (*build, error) {
 	request := m.request
 	request.Target, request.Instances = d.Target(), instances
-	b := &build{request: request}
+	b := &build{request: request, origin: m.origin}
 	var err error
 	device.Compiling(func() { b.program, err = compiler.Compile(request) })
 	if err != nil {
 		return nil, err
 	}
 	for _, notice := range b.program.Notices {
-		if !m.noticed[notice] {
+		if !m.noticed[notice] && m.origin == nil { // nobody can mend a translation's warnings
 			m.noticed[notice] = true
 			notebook.Warn(notice)
 		}
@@ -175,7 +181,7 @@ func (k *Kernel) load(c *device.Call) {
 		b.load(c)
 		function, err := c.Device.Driver.Function(b.handle, current.Symbol)
 		c.Check(err)
-		k.build, k.loaded = b, device.Kernel{Name: k.Name, Function: function, PrintfCounter: b.printfCounter}
+		k.build, k.loaded = b, device.Kernel{Name: k.Name, Function: function, PrintfCounter: b.printfCounter, Status: b.status}
 	})
 }
 

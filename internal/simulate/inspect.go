@@ -79,7 +79,7 @@ func copyArrays(copies []sim.Array, arrays []driver.Array, download Download) er
 
 // Run checks the unoptimized build and counts on the optimized one.
 func (in *Inspection) Run() error {
-	s := newSession()
+	s := newSession(in.kernel.teller)
 	return s.end(in.run(s))
 }
 
@@ -149,7 +149,7 @@ func (in *Inspection) Requests(file string, line, warp int) (requests []report.R
 	const shown = 4
 	launch := *in.launch
 	launch.Count, launch.Trace = true, &sim.Trace{Place: code.Place{File: file, Line: line}, Warp: warp, Limit: shown}
-	s := newSession()
+	s := newSession(in.kernel.teller)
 	result, err := s.run("tracing", in.kernel.optimized, launch)
 	return result.Requests, result.MoreRequests, s.end(err)
 }

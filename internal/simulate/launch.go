@@ -19,7 +19,7 @@ const rehearsalSteps = 300_000
 
 // launch runs the optimized build. If the launch is small, it has Inspect's findings too.
 func (k *kernel) launch(l *sim.Launch) error {
-	s := newSession()
+	s := newSession(k.teller)
 	result, err := k.run(s, l)
 	err = s.end(err)
 	_, _ = os.Stdout.WriteString(result.Printed) // as on a GPU, nobody hears of a closed output
@@ -30,9 +30,9 @@ func (k *kernel) launch(l *sim.Launch) error {
 	for _, f := range result.Findings {
 		switch {
 		case sim.IsFatal(f.Kind) || k.code.Strict:
-			failures = append(failures, summary(f))
+			failures = append(failures, k.summary(f))
 		case k.isNews(f):
-			notebook.Warn("warning: " + summary(f))
+			notebook.Warn("warning: " + k.summary(f))
 		}
 	}
 	if failures != nil {
@@ -109,7 +109,10 @@ func (k *kernel) isNews(f report.Finding) bool {
 }
 
 // summary is a finding on one line.
-func summary(f report.Finding) string {
+func (k *kernel) summary(f report.Finding) string {
+	if k.teller != nil {
+		return k.teller.Summary(f)
+	}
 	repeats := ""
 	if f.Count > 1 {
 		repeats = fmt.Sprintf(" (%s in all)", units.Plural(f.Count, "time"))

@@ -26,6 +26,7 @@ type module struct {
 	code *driver.Code
 	// unoptimized is nil for gpunb's own kernels.
 	unoptimized func() (*module, error)
+	teller      Teller
 }
 
 // kernel is the two builds of a kernel. The optimized one gives a GPU's results and counts, but may have lost its bugs.
@@ -34,6 +35,7 @@ type kernel struct {
 	optimized, unoptimized *sim.Kernel
 	// noUnoptimized is why that one is nil.
 	noUnoptimized error
+	teller        Teller // nil for CUDA C
 
 	mu     sync.Mutex
 	warned map[warning]bool
@@ -90,7 +92,7 @@ func (Runner) Function(handle driver.Module, symbol string) (driver.Function, er
 	if err != nil {
 		return 0, err
 	}
-	k := &kernel{code: m.code, optimized: optimized, warned: map[warning]bool{}, tooLong: map[[2][3]int]bool{}}
+	k := &kernel{code: m.code, teller: m.teller, optimized: optimized, warned: map[warning]bool{}, tooLong: map[[2][3]int]bool{}}
 	if m.unoptimized != nil {
 		k.unoptimized, k.noUnoptimized = m.unoptimizedKernel(symbol)
 	}

@@ -22,11 +22,13 @@ type session struct {
 	watched  chan struct{}
 	started  time.Time
 	progress *notebook.Progress
+	teller   Teller
 }
 
-func newSession() *session {
+func newSession(teller Teller) *session {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &session{ctx: ctx, signals: make(chan os.Signal, 1), watched: make(chan struct{}), started: time.Now(), progress: notebook.NewProgress()}
+	s.teller = teller
 	signal.Notify(s.signals, os.Interrupt)
 	go func() {
 		defer close(s.watched)
@@ -61,7 +63,11 @@ func (s *session) run(doing string, k *sim.Kernel, l sim.Launch) (*sim.Result, e
 				doing, at.File, at.Line, units.Count(done), units.Plural(blocks, "block"), took.Round(time.Second)), share)
 		}
 	}
-	return k.Run(s.ctx, &l)
+	result, err := k.Run(s.ctx, &l)
+	if s.teller != nil {
+		s.teller.Retell(result)
+	}
+	return result, err
 }
 
 // maxSteps limits a launch's instructions, counting one for each warp. That many take some minutes.

@@ -19,21 +19,30 @@ import (
 
 // Source types one file, and returns its function of the given name.
 func Source(filename, src, funcName string) (translate.Input, error) {
+	f, err := fromSource(filename, src, funcName)
+	if f == nil {
+		return translate.Input{}, err
+	}
+	return f.Input, err
+}
+
+func fromSource(filename, src, funcName string) (*Function, error) {
 	p, err := parse(filename, src)
 	if err != nil {
-		return translate.Input{}, err
+		return nil, err
 	}
 	p.check()
 	declaration := p.declared(funcName)
 	if declaration == nil {
-		return translate.Input{}, fmt.Errorf("%s has no function %s", filename, funcName)
+		return nil, fmt.Errorf("%s has no function %s", filename, funcName)
 	}
-	return p.input(declaration, nil), p.checkReach(declaration, nil)
+	return p.function(declaration, nil), p.checkReach(declaration, nil)
 }
 
 // Function is a func value's source. Its syntax and types are shared, and must not be changed.
 type Function struct {
 	translate.Input
+	Signature *types.Signature
 	// Texts has the package's files by their names in positions.
 	Texts map[string]string
 }
@@ -68,7 +77,7 @@ func Func(fn reflect.Value) (*Function, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Function{p.input(node, typeArgs), p.texts}, p.checkReach(node, typeArgs)
+	return p.function(node, typeArgs), p.checkReach(node, typeArgs)
 }
 
 // callerOf stands in for a function that the translator knows by its name, and not from its source.
@@ -84,8 +93,7 @@ func callerOf(pkg, name string, t reflect.Type) (*Function, error) {
 	filename := likelyName(pkg) + ".go"
 	src := fmt.Sprintf("package main; import %q; func %s(%s) (%s) { return %s.%[2]s(%[6]s) }\n",
 		pkg, name, strings.Join(params, ", "), strings.Join(results, ", "), likelyName(pkg), strings.Join(args, ", "))
-	in, err := Source(filename, src, name)
-	return &Function{in, map[string]string{filename: src}}, err
+	return fromSource(filename, src, name)
 }
 
 func (s symbol) refuse(format string, args ...any) error {

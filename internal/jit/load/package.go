@@ -133,8 +133,9 @@ func (p *checked) check() {
 	p.pkg, _ = config.Check(p.files[0].Name.Name, p.fset, p.files, p.info)
 }
 
-func (p *checked) input(function ast.Node, typeArgs []types.Type) translate.Input {
-	return translate.Input{Fset: p.fset, Files: p.files, Pkg: p.pkg, Info: p.info, Func: function, TypeArgs: typeArgs}
+func (p *checked) function(node ast.Node, typeArgs []types.Type) *Function {
+	in := translate.Input{Fset: p.fset, Files: p.files, Pkg: p.pkg, Info: p.info, Func: node, TypeArgs: typeArgs}
+	return &Function{Input: in, Signature: p.signature(node), Texts: p.texts}
 }
 
 func (p *checked) line(pos token.Pos) int { return p.fset.Position(pos).Line }

@@ -1,0 +1,41 @@
+package device
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/pool"
+)
+
+func TestFailedCheckIsReportedOnceAndKeepsTheGPU(t *testing.T) {
+	d, _ := newFake(t)
+	record := make([]byte, 16)
+	k := Kernel{Name: "k", Function: 1, Status: &Status{
+		Memory:  driver.Memory{Ptr: 64, Size: len(record), Host: record},
+		Explain: func(record []byte) string { return fmt.Sprint("check ", record[0]) },
+	}}
+	one, other := &pool.Stream{Handle: 1}, &pool.Stream{Handle: 2}
+	wait := func(s *pool.Stream) { d.Do("Sync", s, (*Call).Wait) }
+	for name, test := range map[string]struct{ quiet, loud func() }{
+		"Launch": {func() {}, func() { launch(d, nil, k) }},
+		"Time":   {func() {}, func() { Time("Time", func() { launch(d, nil, k); launch(d, nil, k) }) }},
+		"stream": {func() { launch(d, one, k); wait(other) }, func() { wait(one) }},
+		"device": {func() { launch(d, one, k) }, func() { wait(nil) }},
+		"event":  {func() { launch(d, one, k) }, func() { d.Do("Elapsed", nil, (*Call).FinishPrinting) }},
+	} {
+		record[0] = 7
+		if err := failureOf(test.quiet); err != nil {
+			t.Errorf("%s: too early: %v", name, err)
+		}
+		if err := failureOf(test.loud); !errors.Is(err, fault.ErrDevice) || !strings.HasSuffix(err.Error(), ": check 7") {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if err := failureOf(func() { test.quiet(); test.loud() }); err != nil {
+			t.Errorf("%s: the next launch gave %v", name, err)
+		}
+	}
+}
