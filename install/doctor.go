@@ -63,12 +63,13 @@ func (h *home) checks() []check {
 		checks = append(checks, check{name: "Go", run: h.checkGo}, check{name: "Library", run: h.checkLibrary})
 	}
 	return append(checks,
-		check{name: "Kernel entry", run: h.checkKernelEntry},
+		check{name: "Kernel entry", run: h.checkKernelEntry(plainKernel)},
 		check{name: "nbclient", run: h.checkJupyter(nbclient, runInstall)},
 		check{name: "JupyterLab", run: h.checkJupyter(jupyterLab, `"gpunb lab" fetches it`), optional: true},
 		check{name: "gopls", run: h.checkGopls, optional: true},
 		check{name: "GPU", run: checkGPU, optional: true},
 		check{name: "NVRTC", run: checkNVRTC, optional: runtime.GOOS != "linux"},
+		h.gorgoniaCheck(),
 		check{name: "Cache", run: checkCache},
 	)
 }
@@ -100,22 +101,25 @@ func (h *home) checkLibrary(ctx context.Context) (string, error) {
 	return "compiles offline", nil
 }
 
-func (h *home) checkKernelEntry(context.Context) (string, error) {
-	entry, err := userKernelEntry()
-	if err != nil {
-		return "", err
+func (h *home) checkKernelEntry(k kernel) func(context.Context) (string, error) {
+	return func(context.Context) (string, error) {
+		entry, err := userKernelEntry()
+		if err != nil {
+			return "", err
+		}
+		entry = k.entryBeside(entry)
+		switch program, err := kernelProgram(entry); {
+		case !exists(entry):
+			return "", fmt.Errorf("Jupyter has no kernel %q in %s; %s", k.name, entry, runInstall)
+		case err != nil:
+			return "", fmt.Errorf("%w; %s", err, runInstall)
+		case !exists(program):
+			return "", fmt.Errorf("%s is stale: it starts %s, which is gone; %s", entry, program, runInstall)
+		case program != h.kernelSpec(k).Argv[0]:
+			return "", fmt.Errorf("%s starts another installation, %s; %s", entry, program, runInstall)
+		}
+		return entry, nil
 	}
-	switch program, err := kernelProgram(entry); {
-	case !exists(entry):
-		return "", fmt.Errorf("Jupyter has no kernel %q in %s; %s", kernelName, entry, runInstall)
-	case err != nil:
-		return "", fmt.Errorf("%w; %s", err, runInstall)
-	case !exists(program):
-		return "", fmt.Errorf("%s is stale: it starts %s, which is gone; %s", entry, program, runInstall)
-	case program != h.kernelSpec().Argv[0]:
-		return "", fmt.Errorf("%s starts another installation, %s; %s", entry, program, runInstall)
-	}
-	return entry, nil
 }
 
 func (h *home) checkJupyter(p jupyterProgram, cure string) func(context.Context) (string, error) {

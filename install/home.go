@@ -19,14 +19,15 @@ import (
 
 // What an installation's folder holds. owned.go says which of it gpunb may replace and remove.
 const (
-	binDir        = "bin"     // the gpunb command
-	toolsDir      = "tools"   // first on a kernel's PATH: GoNB, goimports, gopls and the go wrapper
-	libraryDir    = "library" // a copy of the source
-	cellModuleDir = "cell"    // the go.mod and go.sum that every notebook starts with
-	jupyterDir    = "jupyter" // a private environment, where the machine had no Jupyter
-	nvrtcDir      = "nvrtc"   // userdir.NVRTC
-	dataDir       = "data"    // a Jupyter data folder with this installation's kernel
-	stagingDir    = "staging" // unfinished work, renamed into place when whole
+	binDir        = "bin"      // the gpunb command
+	toolsDir      = "tools"    // first on a kernel's PATH: GoNB, goimports, gopls and the go wrapper
+	libraryDir    = "library"  // a copy of the source
+	cellModuleDir = "cell"     // the go.mod and go.sum that every notebook starts with
+	jupyterDir    = "jupyter"  // a private environment, where the machine had no Jupyter
+	nvrtcDir      = "nvrtc"    // userdir.NVRTC
+	gorgoniaDir   = "gorgonia" // cuda.h, libcuda.so and the go.mod of the second kernel
+	dataDir       = "data"     // a Jupyter data folder with this installation's kernel
+	stagingDir    = "staging"  // unfinished work, renamed into place when whole
 	manifestFile  = "gpunb.json"
 	lockFile      = "gpunb.lock"
 )
@@ -47,6 +48,9 @@ type manifest struct {
 	CheckedJupyter []string `json:"checked_jupyter,omitempty"`
 	// NVRTCFailed keeps lab and run from waiting for the same failure each time.
 	NVRTCFailed bool `json:"nvrtc_failed,omitempty"`
+	// Gorgonia is a digest of what the second kernel was set up for, and GorgoniaFailed is like NVRTCFailed.
+	Gorgonia       string `json:"gorgonia,omitempty"`
+	GorgoniaFailed bool   `json:"gorgonia_failed,omitempty"`
 	// KernelEntry is the kernel.json in the user's Jupyter data folder.
 	KernelEntry string `json:"kernel_entry,omitempty"`
 	// LessonsDir is where lessons go, and Lessons holds the digest of each as it was copied, by path.

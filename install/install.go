@@ -4,6 +4,7 @@ package install
 
 import (
 	"context"
+	"fmt"
 	"io"
 )
 
@@ -15,14 +16,19 @@ func installAll(ctx context.Context, out io.Writer, lessons string) error {
 	if err != nil {
 		return err
 	}
-	in.say("Installed the Jupyter kernel %q.\n  Lessons: %s\n  Command: %s",
-		kernelName, in.manifest.LessonsDir, in.path(binDir, "gpunb"))
+	kernels := fmt.Sprintf("kernel %q", plainKernel.name)
+	if in.manifest.Gorgonia != "" {
+		kernels = fmt.Sprintf("kernels %q and %q", plainKernel.name, gorgoniaKernel.name)
+	}
+	in.say("Installed the Jupyter %s.\n  Lessons: %s\n  Command: %s", kernels, in.manifest.LessonsDir, in.path(binDir, "gpunb"))
 	return nil
 }
 
 // plan is what a verb needs of the installation.
 type plan struct {
 	jupyter jupyterProgram
+	// kernel is the one that a notebook is about to run with.
+	kernel kernel
 	// repair checks again what the manifest calls done.
 	repair bool
 	// forUser adds what lies outside the installation: the entry in the user's Jupyter, and the lessons.
@@ -61,7 +67,9 @@ func ensure(ctx context.Context, out io.Writer, p plan) (*installer, error) {
 	defer unlock()
 
 	// Jupyter comes early because it is the likeliest to fail, and the builds are the longest.
-	steps := []func(context.Context) error{in.begin, in.findGo, in.provideJupyter, in.provideKernel, in.provideNVRTC}
+	steps := []func(context.Context) error{
+		in.begin, in.findGo, in.provideJupyter, in.provideKernel, in.provideNVRTC, in.provideGorgonia,
+	}
 	if p.forUser {
 		steps = append(steps, in.registerKernel, in.copyLessons)
 	}
@@ -80,6 +88,7 @@ func ensure(ctx context.Context, out io.Writer, p plan) (*installer, error) {
 func (in *installer) begin(context.Context) error {
 	if in.plan.repair {
 		in.manifest.Library, in.manifest.CheckedJupyter, in.manifest.NVRTCFailed = "", nil, false
+		in.manifest.Gorgonia, in.manifest.GorgoniaFailed = "", false
 	}
 	return in.removeOwned(stagingDir)
 }

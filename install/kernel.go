@@ -14,7 +14,13 @@ import (
 	"text/template"
 )
 
-const kernelName = "gpunb"
+// kernel is one of the installation's Jupyter kernels.
+type kernel struct{ name, displayName, script string }
+
+var (
+	plainKernel    = kernel{"gpunb", "Go (gpunb)", "kernel"}
+	gorgoniaKernel = kernel{"gpunb-gorgonia", "Go (gpunb, gorgonia/cu)", "kernel-gorgonia"}
+)
 
 //go:embed scripts
 var scripts embed.FS
@@ -27,17 +33,22 @@ type kernelSpec struct {
 	InterruptMode string   `json:"interrupt_mode"`
 }
 
-func (h *home) kernelSpec() kernelSpec {
+func (h *home) kernelSpec(k kernel) kernelSpec {
 	return kernelSpec{
-		Argv:          []string{h.path(toolsDir, "kernel"), "{connection_file}"},
-		DisplayName:   "Go (gpunb)",
+		Argv:          []string{h.path(toolsDir, k.script), "{connection_file}"},
+		DisplayName:   k.displayName,
 		Language:      "go",
 		InterruptMode: "message",
 	}
 }
 
-func kernelEntryIn(jupyterData string) string {
-	return filepath.Join(jupyterData, "kernels", kernelName, "kernel.json")
+func (k kernel) entryIn(jupyterData string) string {
+	return filepath.Join(jupyterData, "kernels", k.name, "kernel.json")
+}
+
+// entryBeside returns k's entry in the Jupyter data folder that holds another.
+func (k kernel) entryBeside(entry string) string {
+	return k.entryIn(filepath.Join(entry, "..", "..", ".."))
 }
 
 // writeKernelFiles writes the small files that tie GoNB to the installed library.
@@ -50,8 +61,8 @@ func (h *home) writeKernelFiles(library tree) error {
 		writeFile(h.path(cellModuleDir, "go.mod"), goMod, 0o644),
 		writeFile(h.path(cellModuleDir, "go.sum"), library["go.sum"], 0o644),
 		h.writeScript("go"),
-		h.writeScript("kernel"),
-		writeJSON(kernelEntryIn(h.path(dataDir)), h.kernelSpec()),
+		h.writeScript(plainKernel.script),
+		writeJSON(plainKernel.entryIn(h.path(dataDir)), h.kernelSpec(plainKernel)),
 	)
 }
 
@@ -62,8 +73,11 @@ func (h *home) writeScript(name string) error {
 		return err
 	}
 	var text bytes.Buffer
-	paths := struct{ Home, Tools, CellModule, Go string }{h.dir, h.path(toolsDir), h.path(cellModuleDir), h.manifest.Go}
-	if err := script.Execute(&text, paths); err != nil {
+	values := struct {
+		Home, Tools, Kernel, CellModule, Gorgonia, Go string
+		Cgo                                           cgoFlags
+	}{h.dir, h.path(toolsDir), h.path(toolsDir, plainKernel.script), h.path(cellModuleDir), h.path(gorgoniaDir), h.manifest.Go, h.cgoFlags()}
+	if err := script.Execute(&text, values); err != nil {
 		return err
 	}
 	return writeFile(h.path(toolsDir, name), text.Bytes(), 0o755)
@@ -73,22 +87,22 @@ func shellQuote(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-// userKernelEntry returns the place where all of the user's Jupyters look for the kernel.
+// userKernelEntry returns the place where all of the user's Jupyters look for the plain kernel.
 func userKernelEntry() (string, error) {
 	if dir := os.Getenv("JUPYTER_DATA_DIR"); dir != "" {
-		return filepath.Abs(kernelEntryIn(dir))
+		return filepath.Abs(plainKernel.entryIn(dir))
 	}
 	if dir := os.Getenv("XDG_DATA_HOME"); dir != "" && runtime.GOOS != "darwin" {
-		return filepath.Abs(kernelEntryIn(filepath.Join(dir, "jupyter")))
+		return filepath.Abs(plainKernel.entryIn(filepath.Join(dir, "jupyter")))
 	}
 	user, err := os.UserHomeDir()
 	if err != nil {
 		return "", fmt.Errorf("%w; set JUPYTER_DATA_DIR", err)
 	}
 	if runtime.GOOS == "darwin" {
-		return kernelEntryIn(filepath.Join(user, "Library", "Jupyter")), nil
+		return plainKernel.entryIn(filepath.Join(user, "Library", "Jupyter")), nil
 	}
-	return kernelEntryIn(filepath.Join(user, ".local", "share", "jupyter")), nil
+	return plainKernel.entryIn(filepath.Join(user, ".local", "share", "jupyter")), nil
 }
 
 func (in *installer) registerKernel(context.Context) error {
@@ -102,13 +116,27 @@ func (in *installer) registerKernel(context.Context) error {
 		}
 	}
 	in.manifest.KernelEntry = entry
-	return writeJSON(entry, in.kernelSpec())
+	if err := writeJSON(entry, in.kernelSpec(plainKernel)); err != nil {
+		return err
+	}
+	if in.manifest.Gorgonia == "" {
+		return in.removeEntry(gorgoniaKernel, gorgoniaKernel.entryBeside(entry))
+	}
+	return writeJSON(gorgoniaKernel.entryBeside(entry), in.kernelSpec(gorgoniaKernel))
 }
 
-// unregisterKernel removes the user's kernel entry, unless another installation has taken it over.
+// unregisterKernel removes the user's kernel entries.
 func (h *home) unregisterKernel() error {
 	entry := h.manifest.KernelEntry
-	if program, err := kernelProgram(entry); err == nil && program == h.kernelSpec().Argv[0] {
+	if entry == "" {
+		return nil
+	}
+	return errors.Join(h.removeEntry(gorgoniaKernel, gorgoniaKernel.entryBeside(entry)), h.removeEntry(plainKernel, entry))
+}
+
+// removeEntry removes an entry for k, unless another installation has taken it over.
+func (h *home) removeEntry(k kernel, entry string) error {
+	if program, err := kernelProgram(entry); err == nil && program == h.kernelSpec(k).Argv[0] {
 		if err := os.Remove(entry); err != nil {
 			return err
 		}

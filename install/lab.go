@@ -47,7 +47,7 @@ func serveLab(ctx context.Context, out io.Writer, lessons string) error {
 		"--ServerApp.log_level=ERROR", "--LabApp.log_level=ERROR",
 		"--ServerApp.ip="+loopback, "--ServerApp.port="+port, "--ServerApp.port_retries=0", "--ServerApp.base_url=/",
 		"--ServerApp.root_dir="+in.manifest.LessonsDir, "--LabApp.default_url="+page.Path,
-		"--MappingKernelManager.default_kernel_name="+kernelName)
+		"--MappingKernelManager.default_kernel_name="+plainKernel.name)
 	server.Dir = in.manifest.LessonsDir
 	server.Stdout, server.Stderr = out, out
 	if err := server.Start(); err != nil {

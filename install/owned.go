@@ -15,14 +15,15 @@ import (
 const claimsDir = "gpunb.made"
 
 // wholeDirs are replaced and removed with all that they hold, so each must be claimed before it is made.
-var wholeDirs = []string{libraryDir, jupyterDir, nvrtcDir, stagingDir}
+var wholeDirs = []string{libraryDir, jupyterDir, nvrtcDir, gorgoniaDir, stagingDir}
 
 // ownFiles lists what gpunb writes outside wholeDirs, in folders where the user may keep files too.
 func (h *home) ownFiles() []string {
 	files := []string{
-		h.path(binDir, "gpunb"), h.path(cellModuleDir, "go.mod"), h.path(cellModuleDir, "go.sum"), kernelEntryIn(h.path(dataDir)),
+		h.path(binDir, "gpunb"), h.path(cellModuleDir, "go.mod"), h.path(cellModuleDir, "go.sum"),
+		plainKernel.entryIn(h.path(dataDir)), gorgoniaKernel.entryIn(h.path(dataDir)),
 	}
-	for _, name := range append([]string{"go", "kernel", "gopls"}, kernelTools...) {
+	for _, name := range append([]string{"go", plainKernel.script, gorgoniaKernel.script, "gopls"}, kernelTools...) {
 		files = append(files, h.path(toolsDir, filepath.Base(name)))
 	}
 	return files
@@ -34,8 +35,8 @@ func (h *home) installed() bool {
 	if info, err := os.Lstat(h.path(claimsDir)); err == nil && info.IsDir() {
 		return true
 	}
-	program, err := kernelProgram(kernelEntryIn(h.path(dataDir)))
-	return err == nil && program == h.kernelSpec().Argv[0]
+	program, err := kernelProgram(plainKernel.entryIn(h.path(dataDir)))
+	return err == nil && program == h.kernelSpec(plainKernel).Argv[0]
 }
 
 // refuseForeign keeps an installation out of a folder that is in use for something else.
@@ -67,6 +68,9 @@ func (h *home) mark() error {
 	err := errors.Join(h.writeClaim(libraryDir), h.writeClaim(stagingDir))
 	if h.manifest.PrivateJupyter {
 		err = errors.Join(err, h.writeClaim(jupyterDir))
+	}
+	if h.manifest.Gorgonia != "" {
+		err = errors.Join(err, h.writeClaim(gorgoniaDir))
 	}
 	return err
 }

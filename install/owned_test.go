@@ -96,7 +96,7 @@ func TestAKilledInstallIsRemovedWhole(t *testing.T) {
 	plant(t, in.home, "jupyter/half", "tools/gopls-build/lock")
 	entry, err := userKernelEntry()
 	must(t, err)
-	must(t, writeJSON(entry, in.kernelSpec())) // which no manifest records
+	must(t, writeJSON(entry, in.kernelSpec(plainKernel))) // which no manifest records
 	must(t, in.refuseForeign())
 	must(t, uninstall(t.Context(), io.Discard))
 	if exists(in.dir) || exists(entry) {
@@ -108,7 +108,7 @@ func TestAnInstallationThatLostItsClaimsIsKnownByItsKernel(t *testing.T) {
 	in, _, _ := withFakeMicromamba(t, "")
 	in.manifest = manifest{Format: manifestFormat, PrivateJupyter: true}
 	must(t, in.save())
-	must(t, writeJSON(kernelEntryIn(in.path(dataDir)), in.kernelSpec()))
+	must(t, writeJSON(plainKernel.entryIn(in.path(dataDir)), in.kernelSpec(plainKernel)))
 	plant(t, in.home, "library/go.mod", "jupyter/bin/python", "nvrtc/unproven")
 	uninstallLeaves(t, in.home, "nvrtc/unproven")
 }

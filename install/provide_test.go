@@ -110,7 +110,7 @@ func TestPathsStayTextInTheScripts(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	got, err := exec.Command(h.kernelSpec().Argv[0], "a b.json").CombinedOutput()
+	got, err := exec.Command(h.kernelSpec(plainKernel).Argv[0], "a b.json").CombinedOutput()
 	if want := h.dir + "|a b.json|"; err != nil || string(got) != want {
 		t.Errorf("got %q (%v), want %q", got, err, want)
 	}

@@ -21,11 +21,11 @@ import (
 // If cells fail it still saves, and returns their errors. It first installs what it needs,
 // but neither registers the kernel nor copies the lessons.
 func runNotebook(ctx context.Context, out io.Writer, path string) error {
-	original, err := readRunnable(path)
+	original, k, err := readRunnable(path)
 	if err != nil {
 		return err
 	}
-	in, err := ensure(ctx, out, plan{jupyter: nbclient})
+	in, err := ensure(ctx, out, plan{jupyter: nbclient, kernel: k})
 	if err != nil {
 		return err
 	}
@@ -54,28 +54,32 @@ func runNotebook(ctx context.Context, out io.Writer, path string) error {
 	return nil
 }
 
-// readRunnable reads a notebook, and refuses before any work one that could not be run or saved.
-func readRunnable(path string) ([]byte, error) {
+// readRunnable reads a notebook, picks its kernel, and refuses before any work one that could not be run or saved.
+func readRunnable(path string) ([]byte, kernel, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return nil, kernel{}, err
 	}
 	if filepath.Ext(path) != ".ipynb" {
-		return nil, fmt.Errorf("%s: the name of a notebook ends in .ipynb", path)
+		return nil, kernel{}, fmt.Errorf("%s: the name of a notebook ends in .ipynb", path)
 	}
-	if _, err := ipynb.Parse(data); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	notebook, err := ipynb.Parse(data)
+	if err != nil {
+		return nil, kernel{}, fmt.Errorf("%s: %w", path, err)
 	}
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
-		return nil, err
+		return nil, kernel{}, err
 	}
 	for _, written := range []string{target, filepath.Dir(target)} {
 		if err := unix.Access(written, unix.W_OK); err != nil {
-			return nil, fmt.Errorf("outputs cannot be saved in %s: %w; run a copy of the notebook", written, err)
+			return nil, kernel{}, fmt.Errorf("outputs cannot be saved in %s: %w; run a copy of the notebook", written, err)
 		}
 	}
-	return data, nil
+	if notebook.Metadata.Kernel.Name == gorgoniaKernel.name {
+		return data, gorgoniaKernel, nil
+	}
+	return data, plainKernel, nil
 }
 
 // execute returns the notebook at path with new outputs, and leaves the file alone.
@@ -92,7 +96,7 @@ func (in *installer) execute(ctx context.Context, path string) ([]byte, error) {
 	result := filepath.Join(scratch, "result.ipynb")
 	// nbclient reads the output's name as a Python format string, and saves nothing if it stops at an error.
 	output := strings.NewReplacer("{", "{{", "}", "}}").Replace(result)
-	cmd := in.jupyter(ctx, in.jupyterPath, "--kernel_name="+kernelName, "--allow-errors", "--output="+output, path)
+	cmd := in.jupyter(ctx, in.jupyterPath, "--kernel_name="+in.plan.kernel.name, "--allow-errors", "--output="+output, path)
 	if err := proc.Run(cmd); err != nil {
 		return nil, err
 	}

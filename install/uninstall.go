@@ -6,7 +6,7 @@ import (
 	"os"
 )
 
-// uninstall removes the installation and its kernel entry. The lessons, and all other files of the user's, stay.
+// uninstall removes the installation and its kernel entries. The lessons, and all other files of the user's, stay.
 func uninstall(ctx context.Context, out io.Writer) error {
 	report := progress{out}
 	h, err := findHome()

@@ -2,6 +2,7 @@
 # Stands in for go under GoNB, so that a notebook imports gpunb with no set-up and no network.
 go={{quote .Go}}
 prepared={{quote .CellModule}}
+prepared=${GPUNB_CELL_MODULE:-$prepared}
 
 [ . -ef "${GONB_TMP_DIR-}" ] || exec "$go" "$@"
 

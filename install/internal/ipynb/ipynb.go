@@ -35,6 +35,7 @@ type Notebook struct {
 	Cells    []cell `json:"cells"`
 	Metadata struct {
 		Kernel struct {
+			Name     string `json:"name"`
 			Language string `json:"language"`
 		} `json:"kernelspec"`
 	} `json:"metadata"`
