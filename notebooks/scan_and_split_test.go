@@ -1,0 +1,94 @@
+package notebooks_test
+
+import (
+	"encoding/base64"
+	"encoding/xml"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/notebooktest"
+)
+
+// shown is what the first cell that holds source must show.
+type shown struct {
+	source              string
+	matches, mismatches int // verdicts of Compare
+	phrases             []string
+}
+
+func wantShown(t *testing.T, cells []notebooktest.Cell, all []shown) {
+	t.Helper()
+	for _, want := range all {
+		cell := cellWith(t, cells, want.source)
+		wantIn(t, cell.Plain, want.phrases...)
+		if good, bad := strings.Count(cell.Plain, "✓ Match"), strings.Count(cell.Plain, "✗ Mismatch"); good != want.matches || bad != want.mismatches {
+			t.Errorf("the cell with %q has %d matches and %d mismatches, want %d and %d:\n%s",
+				want.source, good, bad, want.matches, want.mismatches, cell.Plain)
+		}
+	}
+	for i, cell := range cells {
+		if cell.Stderr != "" {
+			t.Errorf("code cell %d warns: %s", i+1, cell.Stderr)
+		}
+	}
+}
+
+var svgImage = regexp.MustCompile(`data:image/svg\+xml;base64,([^"]+)`)
+
+// wantArrows checks that a cell's pictures are well formed, since a browser draws nothing of one that is not.
+func wantArrows(t *testing.T, cell notebooktest.Cell, want int) {
+	t.Helper()
+	got := 0
+	for _, image := range svgImage.FindAllStringSubmatch(cell.HTML, -1) {
+		var picture struct {
+			Arrows []struct{} `xml:"path"`
+		}
+		if err := xml.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image[1]))).Decode(&picture); err != nil {
+			t.Fatal(err)
+		}
+		got += len(picture.Arrows)
+	}
+	if got != want {
+		t.Errorf("the pictures have %d arrows, want %d", got, want)
+	}
+}
+
+func withoutNVRTC(t *testing.T, name string) []notebooktest.Cell {
+	t.Helper()
+	env := []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
+	return notebooktest.Shared(t).RunCopy(t, env, name).RequireSuccess(t).Cells
+}
+
+const splitValues = "split 41 26 53 93 62 31 59 58 97 23 84 64"
+
+var splitShows = []shown{
+	{"func plainSplit", 0, 0, []string{splitValues}},
+	{"func places", 0, 0, []string{"before 0 0 1 1 2 3 3 3 4 4 4 5", "goes to 5 0 6 1 2 7 8 3 9 10 4 11", "numSet: 5"}},
+	{"type arrows", 0, 0, []string{"31→[5] 41→[0]"}},
+	{"const naiveSource", 1, 0, nil},
+	{"const roundSource", 1, 0, []string{"distance 1 0 0 1 1 1 2 1 0 1 1 0 1", "distance 8 0 0 1 1 2 3 3 3 4 4 4 5"}},
+	{"naiveScan.Inspect", 0, 0, []string{"2048 flags: the naive scan reads 2096128 elements, and doubling reads 43009 in 11 launches."}},
+	{"const scatterSource", 1, 0, []string{splitValues}},
+	{"func splitSlice", 6, 0, []string{"uint32 from the host", "float32 on the device", "10,000 elements equal"}},
+	{"var badFlags", 0, 0, []string{"writes out[20], but out (argument 4) has 12 elements"}},
+	{"gpunb.Try", 0, 0, []string{"[-1:0] is out of range for length 0"}},
+	{"func safeSplit", 1, 0, []string{splitValues, "split of nothing empty"}},
+	{"gpunb.Split", 1, 0, []string{"4,194,304 elements equal"}},
+	{"change this line", 0, 1, []string{"want 0 2 2 5 6 6 10 11"}},
+}
+
+func TestSplitLessonOutputs(t *testing.T) {
+	cells := lesson(t, "02_scan_and_split.ipynb").Cells
+	wantShown(t, cells, splitShows)
+	wantArrows(t, cellWith(t, cells, "type arrows"), 12)
+	wantArrows(t, cellWith(t, cells, "var badFlags"), 12)
+	wantIn(t, cellWith(t, cells, "gpunb.Split").Plain, gpunb.Default().Name())
+}
+
+func TestSplitLessonNeedsNoNVRTC(t *testing.T) {
+	t.Parallel()
+	wantShown(t, withoutNVRTC(t, "02_scan_and_split.ipynb"), splitShows)
+}
