@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"runtime"
+	"sync"
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/driver"
@@ -44,6 +45,9 @@ func Export(c *Card, size int) (driver.Memory, Handle, error) {
 	// The driver packs smaller allocations into one page, and a handle shares the whole of it.
 	const page = 2 << 20
 	var handle Handle
+	if err := reopen(c); err != nil {
+		return driver.Memory{}, handle, err
+	}
 	memory, err := c.Alloc((size + page - 1) / page * page)
 	if err != nil {
 		return memory, handle, err
@@ -52,6 +56,20 @@ func Export(c *Card, size int) (driver.Memory, Handle, error) {
 		_ = c.Free(memory)
 	}
 	return memory, handle, err
+}
+
+var reopening sync.Mutex
+
+// reopen is Open for a process that lives long and starts all its work with Export: a card that was too full
+// for a context gets another try. Nothing else uses the card until one has succeeded.
+func reopen(c *Card) error {
+	reopening.Lock()
+	defer reopening.Unlock()
+	err := c.Open()
+	if err != nil {
+		c.context = sync.OnceValues(c.retainContext)
+	}
+	return err
 }
 
 // Import maps what another process exported, until CloseImport.

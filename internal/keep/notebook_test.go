@@ -77,7 +77,7 @@ func (s *script) notebook(env ...string) *notebook {
 	}
 	self, err := os.Executable()
 	n.must(err)
-	n.folder, err = os.MkdirTemp("", "keep") //nolint:usetesting // macOS has no room for a longer socket path
+	n.folder, err = os.MkdirTemp("", "keep") // macOS has no room for a longer socket path
 	n.must(err)
 	home := s.TempDir()
 	n.must(errors.Join(os.Mkdir(filepath.Join(home, "bin"), 0o755), os.Symlink(self, filepath.Join(home, "bin", "gpunb"))))
@@ -262,7 +262,9 @@ func want[T any](t testing.TB, a *gpunb.Array[T], elements string) {
 }
 
 func needGPU(t testing.TB) {
-	if why := gpunb.Info().NoGPU; why != nil {
-		t.Skip("this needs a GPU: ", why)
-	}
+	outside(func() {
+		if why := gpunb.Info().NoGPU; why != nil {
+			t.Skip("this needs a GPU: ", why)
+		}
+	})
 }

@@ -26,14 +26,27 @@ func sharedMemory(size int) (*os.File, error) {
 	return file, nil
 }
 
+// availableMemory returns what the machine, and any container, can spare.
 func availableMemory() int {
-	text, _ := os.ReadFile("/proc/meminfo") // without it there is no number, and so no limit
-	_, rest, _ := strings.Cut(string(text), "MemAvailable:")
-	var kibibytes int
-	if _, err := fmt.Sscan(rest, &kibibytes); err != nil {
-		return math.MaxInt
+	room := math.MaxInt
+	if kibibytes, ok := numberIn("/proc/meminfo", "MemAvailable:"); ok {
+		room = kibibytes << 10
 	}
-	return kibibytes << 10
+	if limit, ok := numberIn("/sys/fs/cgroup/memory.max", ""); ok {
+		// The rest of a container's use is mostly cached files, which make way.
+		private, _ := numberIn("/sys/fs/cgroup/memory.stat", "anon ")
+		shared, _ := numberIn("/sys/fs/cgroup/memory.stat", "shmem ")
+		room = min(room, limit-private-shared)
+	}
+	return room
+}
+
+// numberIn returns the number on the first line of a file that starts with label.
+func numberIn(file, label string) (number int, ok bool) {
+	text, _ := os.ReadFile(file) // a missing file has no number
+	_, rest, _ := strings.Cut("\n"+string(text), "\n"+label)
+	_, err := fmt.Sscan(rest, &number)
+	return number, err == nil
 }
 
 // awaitExit returns when a process has ended, even if nobody has reaped it or another has taken its id.

@@ -1,0 +1,32 @@
+package keep_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+// Every cell is linked afresh, so one that keeps nothing must not pay for Keep.
+func TestOnlyCellsThatKeepLinkThisCode(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
+		t.Skip("this builds programs, with go on PATH")
+	}
+	ours := regexp.MustCompile(`.*(internal/keep|internal/cuda\.(Import|MapHost|UUID)).*`)
+	for program, keeps := range map[string]bool{"plain": false, "keeping": true} {
+		binary := filepath.Join(t.TempDir(), program)
+		build := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-w", "-o", binary, "./testdata/"+program)
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")
+		if output, err := build.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		symbols, err := exec.CommandContext(t.Context(), "go", "tool", "nm", binary).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := ours.FindAll(symbols, 10); (found != nil) != keeps {
+			t.Errorf("program %s links %q", program, found)
+		}
+	}
+}
