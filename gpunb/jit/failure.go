@@ -1,0 +1,99 @@
+package jit
+
+import (
+	"encoding/binary"
+	"fmt"
+	"go/token"
+	"strings"
+
+	"github.com/gpunb/gpunb/internal/report"
+)
+
+const statusVariable = "gpunb_fault"
+
+// record is what the first thread to fail a check leaves in the status variable.
+type record struct {
+	Check         int64 // counted from 1
+	Values        [3]int64
+	Thread, Block [3]int64
+}
+
+// StatusVariable implements module.Origin.
+func (t *translation) StatusVariable() string {
+	if len(t.checks) == 0 {
+		return ""
+	}
+	return statusVariable
+}
+
+// Explain implements module.Origin.
+func (t *translation) Explain(status []byte) string {
+	var r record
+	if _, err := binary.Decode(status, binary.LittleEndian, &r); err != nil || !t.isValid(r) {
+		return "kernel " + t.Name + " failed a check, but its record was overwritten"
+	}
+	return t.Summary(t.finding(r))
+}
+
+func (t *translation) isValid(r record) bool { return 0 < r.Check && r.Check <= int64(len(t.checks)) }
+
+func (t *translation) finding(r record) report.Finding {
+	check := t.checks[r.Check-1]
+	f := report.Finding{Kind: report.FailedAssert, Message: check.Message, Count: 1}
+	f.File, f.Line = t.listing.Place(check.Pos)
+	for axis := range 3 {
+		f.Thread[axis], f.Block[axis] = int(r.Thread[axis]), int(r.Block[axis])
+	}
+	if strings.Contains(check.Message, "%[") {
+		f.Message = fmt.Sprintf(check.Message, r.Values[0], r.Values[1], r.Values[2])
+	} else {
+		f.Message = strings.ReplaceAll(check.Message, "%%", "%")
+	}
+	f.Cure = "Go would panic here too. Test for that case first, or check the launch's arguments."
+	if check.Array != "" {
+		f.Kind, f.Array, f.Index = report.OutOfBounds, check.Array, int(r.Values[0])
+		f.Cure = fmt.Sprintf("Guard the access, as in: if i < len(%s). A launch usually has more threads than there are elements.", check.Array)
+		if f.Index < 0 {
+			f.Cure = "Guard the threads at the edge, as in: if i > 0."
+		}
+	}
+	switch {
+	case t.mapped:
+		f.Message += atElement(f.Block[0]*mapBlock + f.Thread[0])
+	case f.Array != "":
+		f.Message += " for " + f.Array + ", in " + threadName(f.Thread, f.Block)
+	default:
+		f.Message += ", in " + threadName(f.Thread, f.Block)
+	}
+	return f
+}
+
+func atElement(index int) string { return fmt.Sprintf(", at element %d", index) }
+
+func threadName(thread, block [3]int) string {
+	switch {
+	case thread[2]|block[2] != 0:
+		return fmt.Sprintf("thread (%d, %d, %d) of block (%d, %d, %d)", thread[0], thread[1], thread[2], block[0], block[1], block[2])
+	case thread[1]|block[1] != 0:
+		return fmt.Sprintf("thread (%d, %d) of block (%d, %d)", thread[0], thread[1], block[0], block[1])
+	}
+	return fmt.Sprintf("thread %d of block %d", thread[0], block[0])
+}
+
+// Summary implements simulate.Teller. It has whole paths, which GoNB turns into cells and lines.
+func (t *translation) Summary(f report.Finding) string {
+	pos := t.listing.Position(f.File, f.Line)
+	if t.mapped {
+		return t.mapFailure(pos, f.Message)
+	}
+	message := f.Message
+	if f.OtherLine > 0 {
+		other := "at " + t.listing.Position(f.OtherFile, f.OtherLine).String()
+		message = strings.NewReplacer(fmt.Sprintf("on line %d", f.OtherLine), other, fmt.Sprintf("at %s:%d", f.OtherFile, f.OtherLine), other).Replace(message)
+	}
+	return fmt.Sprintf("%v: %v in %s: %s. %s%s", pos, f.Kind, t.Name, message, f.Cure, quoted(t.source, pos))
+}
+
+func (t *translation) mapFailure(pos token.Position, message string) string {
+	return fmt.Sprintf("%v: %s. Have the function test for that case.%s", pos, message, quoted(t.source, pos))
+}
