@@ -13,7 +13,8 @@ import (
 
 // This file sets up the second kernel, whose cells are built with cgo and the tag gorgonia.
 
-const cuModule = "gorgonia.org/cu"
+// cuModules serve this kernel alone. In the go.mod of the other, they would add cu's large graph to what go downloads.
+var cuModules = []string{"gorgonia.org/cu", "github.com/google/uuid"}
 
 // trialCell proves that such a cell compiles and links, and fills the build cache for the first real one.
 const trialCell = "package main\n\nimport _ \"" + modulePath + "/gpunb/gorgonia\"\n\nfunc main() {}\n"
@@ -91,7 +92,7 @@ func (h *home) writeGorgoniaFiles() error {
 	if err != nil {
 		return err
 	}
-	if goMod, err = cellModule(goMod, h.path(libraryDir), ""); err != nil {
+	if goMod, err = cellModule(goMod, h.path(libraryDir)); err != nil {
 		return err
 	}
 	goSum, err := os.ReadFile(h.path(libraryDir, "go.sum"))

@@ -16,6 +16,7 @@ echo '#define CUDA_VERSION 12090' >include/cuda.h; echo stub >lib/stubs/libcuda.
 	pipLayout = `mkdir -p "$prefix/nvidia/cuda_runtime/include"
 echo '#define CUDA_VERSION 12090' >"$prefix/nvidia/cuda_runtime/include/cuda.h"`
 
+	cuModule   = "gorgonia.org/cu"
 	driverPath = "/the driver/libcuda.so.1"
 	// fakeGo fails a build if there is a file named broken beside it.
 	fakeGo = `#!/bin/sh

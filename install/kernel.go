@@ -53,7 +53,7 @@ func (k kernel) entryBeside(entry string) string {
 
 // writeKernelFiles writes the small files that tie GoNB to the installed library.
 func (h *home) writeKernelFiles(library tree) error {
-	goMod, err := cellModule(library["go.mod"], h.path(libraryDir), cuModule)
+	goMod, err := cellModule(library["go.mod"], h.path(libraryDir), cuModules...)
 	if err != nil {
 		return err
 	}

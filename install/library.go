@@ -103,8 +103,8 @@ func (t tree) mirror(dir string) error {
 
 // cellModule returns the go.mod of a notebook. It repeats the library's requirements,
 // so that go finds every package without reading the module graph, which would take the network.
-// It leaves out the module without, so that the graph does not grow by all that this requires.
-func cellModule(libraryMod []byte, libraryPath, without string) ([]byte, error) {
+// It leaves out the modules named in without.
+func cellModule(libraryMod []byte, libraryPath string, without ...string) ([]byte, error) {
 	library, err := modfile.Parse("go.mod", libraryMod, nil)
 	if err != nil {
 		return nil, err
@@ -118,7 +118,7 @@ func cellModule(libraryMod []byte, libraryPath, without string) ([]byte, error) 
 	}
 	cell.AddNewRequire(modulePath, "v0.0.0", false)
 	for _, required := range library.Require {
-		if required.Mod.Path != without {
+		if !slices.Contains(without, required.Mod.Path) {
 			cell.AddNewRequire(required.Mod.Path, required.Mod.Version, true)
 		}
 	}
