@@ -176,7 +176,7 @@ func (l *lifetimes) callEffects(e *ast.CallExpr) {
 			if len(e.Args) == sig.Params().Len() && !sig.Variadic() {
 				l.link(l.cellOf(v), l.value(e.Args[i]))
 			} else if hasReferences(l.concrete(v.Type())) {
-				l.link(l.cellOf(v), l.arguments(e))
+				l.link(l.cellOf(v), slices.Concat(l.arguments(e)...))
 			}
 		}
 	case called.object == types.Universe.Lookup("copy") && len(e.Args) == 2:
@@ -187,10 +187,14 @@ func (l *lifetimes) callEffects(e *ast.CallExpr) {
 			l.refuse(e.Args[1].Pos(), "an atomic cannot work on %s, which no other thread can see: use an element of a parameter or of jit.Shared", targets[0].name)
 		}
 	case l.effectOf(e) == writesReferences:
-		all := reachable(l.arguments(e))
-		for _, holder := range all {
-			// A function that stores a pointer to a cell in that very cell is too rare to refuse the likes of s.data = s.data[1:] for.
-			l.flow([]*cell{holder}, slices.DeleteFunc(slices.Clone(all), func(c *cell) bool { return c == holder || slices.Contains(c.pointsTo, holder) }), e.Pos())
+		// The function could store any argument in what another points to.
+		args := l.arguments(e)
+		for i := range args {
+			for j := range args {
+				if i != j {
+					l.flow(reachable(args[i]), reachable(args[j]), e.Pos())
+				}
+			}
 		}
 	}
 }

@@ -186,24 +186,24 @@ func (l *lifetimes) value(e ast.Expr) []*cell {
 			return l.resultOf(lit).pointsTo
 		}
 		// It could also be shared memory.
-		return union(reachable(l.arguments(e)), l.outside(l.typeOf(e)))
+		return union(reachable(slices.Concat(l.arguments(e)...)), l.outside(l.typeOf(e)))
 	}
 	return nil
 }
 
-// arguments returns what a call's arguments and its receiver could point to.
-func (l *lifetimes) arguments(e *ast.CallExpr) (targets []*cell) {
+// arguments returns what each of a call's arguments, and its receiver, could point to.
+func (l *lifetimes) arguments(e *ast.CallExpr) (args [][]*cell) {
 	for _, arg := range e.Args {
-		targets = union(targets, l.value(arg))
+		args = append(args, l.value(arg))
 	}
 	if sig, ok := l.Info.TypeOf(e.Fun).(*types.Signature); ok && sig.Variadic() && !e.Ellipsis.IsValid() {
-		targets = union(targets, l.unnamed("the arguments of a variadic call", e.Lparen, targets))
+		args = append(args, l.unnamed("the arguments of a variadic call", e.Lparen, slices.Concat(args...)))
 	}
 	if method, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok && l.Info.Selections[method] != nil {
 		if l.addressTakenBy(method) != nil {
-			return union(targets, l.holders(method.X))
+			return append(args, l.holders(method.X))
 		}
-		return union(targets, l.value(method.X))
+		return append(args, l.value(method.X))
 	}
-	return targets
+	return args
 }

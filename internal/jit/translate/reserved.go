@@ -12,7 +12,7 @@ const keywords = `alignas alignof and and_eq asm auto bitand bitor bool catch ch
 	true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq`
 
 // Macros, and the names that a translation uses without go:: in front.
-const usedNames = `NULL NAN INFINITY assert offsetof printf linux unix va_arg va_copy va_end va_start
+const usedNames = `NULL NAN INFINITY assert offsetof printf linux unix alloca va_arg va_copy va_end va_start
 	threadIdx blockIdx blockDim gridDim warpSize int8_t int16_t uint8_t uint16_t min max
 	atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExch atomicCAS sqrtf fabsf floorf ceilf truncf`
 

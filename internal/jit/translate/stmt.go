@@ -91,10 +91,24 @@ func (f *function) withInit(init ast.Stmt, rest func()) {
 		rest()
 		return
 	}
-	f.block("", func() {
-		f.statement(init, nil)
-		rest()
+	f.scoped(func() {
+		before := f.temporaries
+		first := f.capture(func() { f.statement(init, nil) })
+		simple := len(first) == 1 && f.temporaries == before
+		lines := f.capture(rest)
+		if simple && isOneIf(lines) && !strings.Contains(lines[0].text, ";") {
+			lines[0].text = "if (" + first[0].text + " " + strings.TrimPrefix(lines[0].text, "if (")
+			f.replay(lines)
+			return
+		}
+		f.pos = init.Pos()
+		f.block("", func() { f.replay(append(first, lines...)) })
 	})
+}
+
+func isOneIf(lines []line) bool {
+	startsStatement := func(l line) bool { return l.depth == 0 && !strings.HasPrefix(l.text, "}") }
+	return len(lines) > 0 && strings.HasPrefix(lines[0].text, "if (") && !slices.ContainsFunc(lines[1:], startsStatement)
 }
 
 func (f *function) ifStmt(s *ast.IfStmt) {
@@ -120,8 +134,7 @@ func (f *function) choose(condition code, then, otherwise func()) {
 		return
 	}
 	f.lines = f.lines[:len(f.lines)-1]
-	startsStatement := func(l line) bool { return l.depth == 0 && !strings.HasPrefix(l.text, "}") }
-	if strings.HasPrefix(lines[0].text, "if (") && !slices.ContainsFunc(lines[1:], startsStatement) {
+	if isOneIf(lines) {
 		lines[0].text = "} else " + lines[0].text
 		f.replay(lines)
 	} else {

@@ -79,7 +79,10 @@ func (f *function) cSwitch(tag code, clauses []*ast.CaseClause, constants func(c
 				}
 			}
 			f.block(head, func() {
-				if f.statements(clause.Body); !fallsThrough(clause) {
+				f.statements(clause.Body)
+				switch lastOf(clause).(type) {
+				case *ast.BranchStmt, *ast.ReturnStmt:
+				default:
 					f.emit("break;")
 				}
 			})

@@ -1,0 +1,81 @@
+package translate_test
+
+import (
+	"math"
+	"os"
+	"testing"
+
+	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/gpunb/jit"
+	"github.com/gpunb/gpunb/internal/compiler"
+	"github.com/gpunb/gpunb/internal/jit/load"
+	"github.com/gpunb/gpunb/internal/jit/translate"
+	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	check(t, err)
+	return string(text)
+}
+
+func translated(t *testing.T, src, name string, unchecked bool) *translate.Output {
+	t.Helper()
+	in, err := load.Source("main.go", src, name)
+	check(t, err)
+	in.Unchecked = unchecked
+	out, err := translate.Translate(in)
+	check(t, err)
+	return out
+}
+
+func compiled(t *testing.T, out *translate.Output) *gpunb.Module {
+	t.Helper()
+	nvrtctest.Require(t)
+	program, err := compiler.Compile(compiler.Request{Source: out.Lined, Flags: []string{load.UnfusedFlag}})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, out.CUDA)
+	}
+	if len(program.Notices) > 0 {
+		t.Errorf("the compiler remarks: %q", program.Notices)
+	}
+	return gpunb.MustCompile(out.Lined, load.UnfusedFlag)
+}
+
+func TestMeaning(t *testing.T) {
+	src := read(t, "meaning_kernels_test.go")
+	edges := []int{0, 1, -1, 2, 7, 12, 33, 64, -128, 65535, math.MinInt32, math.MaxInt64, math.MinInt64, 0x1234_5678_9abc_def2}
+	for name, kernel := range map[string]func(jit.Thread, int, int, []int){
+		"integers": integers, "bitCounts": bitCounts, "control": control, "ordering": ordering, "values": values, "names": names, "floats": floats,
+	} {
+		t.Run(name, func(t *testing.T) {
+			// One thread takes each pair of numbers.
+			const each = 180
+			driver := "\nfunc all(t jit.Thread, edges, out []int) {\n\ti, n := t.Global(), len(edges)\n\t" +
+				name + "(t, edges[i/n], edges[i%n], out[i*180:(i+1)*180])\n}\n"
+			n := len(edges)
+			want := make([]int, n*n*each)
+			for i := range n * n {
+				kernel(jit.Thread{}, edges[i/n], edges[i%n], want[i*each:(i+1)*each])
+			}
+			for _, unchecked := range []bool{false, true} {
+				out := translated(t, src+driver, "all", unchecked)
+				got := make([]int, len(want))
+				compiled(t, out).Kernel(out.Kernel).Launch(gpunb.Threads(n*n, n*n), edges, n, got, len(got))
+				for at := range want {
+					if i := at / each; got[at] != want[at] {
+						t.Fatalf("with a = %d, b = %d, out[%d] is %d, but %d in Go\n%s", edges[i/n], edges[i%n], at%each, got[at], want[at], out.CUDA)
+					}
+				}
+			}
+		})
+	}
+}
