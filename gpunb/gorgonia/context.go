@@ -24,6 +24,7 @@ func Do(f func() error, options ...gpunb.Option) {
 	if f == nil {
 		refuse(op, "the function is nil")
 	}
+	defer holdThread()() // for the wait, which sets the context too
 	raw.Run(op, options, func(c *device.Call) {
 		context := contextOf(op, c.Device)
 		c.Queue()
@@ -34,14 +35,21 @@ func Do(f func() error, options ...gpunb.Option) {
 	})
 }
 
-// within leaves the thread with the context that it had.
-func within(context cu.CUContext, f func() error) error {
+// holdThread keeps the goroutine on its thread until release, which gives the thread back the context that it has now.
+func holdThread() (release func()) {
 	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := cu.PushCurrentCtx(context); err != nil {
+	previous, _ := cu.CurrentContext() // it fails only if the driver has not started
+	return func() {
+		_ = cu.SetCurrentContext(previous) // it fails only if that context is gone
+		runtime.UnlockOSThread()
+	}
+}
+
+func within(context cu.CUContext, f func() error) error {
+	defer holdThread()()
+	if err := cu.SetCurrentContext(context); err != nil {
 		return err
 	}
-	defer cu.PopCurrentCtx() //nolint:errcheck // it fails only if f has popped or destroyed the context
 	return f()
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/gpunb/gpunb/internal/driver"
 )
 
+const bindable = true
+
 // Bind sends calls of the driver's functions, by their names, through another package's binding of them. The two
 // share every handle, and the context, the errors and the order of calls stay as they are. It is for use during init.
 func Bind(binding string, functions map[string]Function) {

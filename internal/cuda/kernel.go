@@ -57,19 +57,22 @@ func (c *Card) ResidentBlocks(f driver.Function, threads, sharedBytes int) (int,
 func (c *Card) Launch(l *driver.Launch) error {
 	// l.Args is on the heap, where nothing moves.
 	defer runtime.KeepAlive(l)
-	l.Scratch = [...]uintptr{
+	l.Scratch = [len(l.Scratch)]uintptr{
 		uintptr(l.Function),
 		uintptr(l.Grid[0]), uintptr(l.Grid[1]), uintptr(l.Grid[2]),
 		uintptr(l.Block[0]), uintptr(l.Block[1]), uintptr(l.Block[2]),
 		uintptr(l.SharedBytes), uintptr(l.Stream), uintptr(unsafe.Pointer(unsafe.SliceData(l.Args))), 0,
-		uintptr(len(l.Args)), uintptr(l.ArgWords), // the driver ignores these, which a binding needs
+	}
+	args := l.Scratch[:11]
+	if bindable { // the driver ignores these, which a binding needs
+		args = append(args, uintptr(len(l.Args)), uintptr(l.ArgWords))
 	}
 	// Setting the thread's context adds a tenth to a launch, and a stream of our own already names one.
 	// A driver that still misses it refuses without launching.
-	if l.Stream != 0 && cuLaunchKernel.call(l.Scratch[:]...) == success {
+	if l.Stream != 0 && cuLaunchKernel.call(args...) == success {
 		return nil
 	}
-	return c.do(cuLaunchKernel, l.Scratch[:]...)
+	return c.do(cuLaunchKernel, args...)
 }
 
 // EnablePrintf implements driver.Runner.

@@ -114,7 +114,7 @@ func resolve(library uintptr) error {
 //
 //go:uintptrescapes
 func (e *entry) call(args ...uintptr) result {
-	if e.bound != nil {
+	if bindable && e.bound != nil {
 		if r, done := e.bound(args); done {
 			return result(r)
 		}
