@@ -77,7 +77,8 @@ func borrow(array any, p cu.DevicePtr, n int) {
 
 // Function returns k as loaded on the GPU that its module was compiled for. It lasts as long as the process.
 //
-// [cu.Function.Launch] checks no argument, and copies 8 bytes from each. Function refuses a kernel with a wider parameter.
+// [cu.Function.Launch] checks no argument, and copies 8 bytes from each. Function refuses a kernel with a wider parameter,
+// and one from package jit that has checks. In one that has none, a slice is two parameters: its address and its length.
 func Function(k *gpunb.Kernel) (f cu.Function) {
 	const op, widest = "gorgonia.Function", 8
 	kernel := raw.Kernel(op, k)
@@ -89,7 +90,12 @@ func Function(k *gpunb.Kernel) (f cu.Function) {
 		}
 	}
 	kernel.Device.Do(op, nil, func(c *device.Call) {
-		kernel.With(c, func(loaded device.Kernel) { f = as[cu.Function](uintptr(loaded.Function)) })
+		kernel.With(c, func(loaded device.Kernel) {
+			if loaded.Status != nil {
+				refuse(op, "%s is a Go kernel with checks, whose failures cu would not report; compile it with jit.Unchecked", k.Name())
+			}
+			f = as[cu.Function](uintptr(loaded.Function))
+		})
 	})
 	return f
 }

@@ -10,16 +10,26 @@ import (
 	"gorgonia.org/cu"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/gpunb/jit"
 )
 
-func launchAddBias(f cu.Function, p cu.DevicePtr, n int, s cu.Stream) error {
+func launchOn(f cu.Function, p cu.DevicePtr, n int, s cu.Stream) error {
 	return f.Launch(1, 1, 1, n, 1, 1, 0, s, []unsafe.Pointer{unsafe.Pointer(&p), unsafe.Pointer(&n)})
 }
 
 func TestCuLaunchesOurKernelOnOurView(t *testing.T) {
 	a := gpunb.Iota[int32](5)
-	Do(func() error { return launchAddBias(Function(kernel("addBias")), Ptr(a.Slice(1, 4)), 3, cu.NoStream) })
+	Do(func() error { return launchOn(Function(kernel("addBias")), Ptr(a.Slice(1, 4)), 3, cu.NoStream) })
 	wantArray(t, a, 0, 6, 7, 8, 4)
+}
+
+func double(t jit.Thread, xs []int32) { xs[t.Global()] *= 2 }
+
+func TestCuLaunchesAGoKernelOnlyWithoutChecks(t *testing.T) {
+	wantError(t, gpunb.ErrArgument, "Go kernel with checks", func() { Function(jit.MustCompile(double)) })
+	a, f := gpunb.Iota[int32](3), Function(jit.MustCompile(double, jit.Unchecked))
+	Do(func() error { return launchOn(f, Ptr(a), 3, cu.NoStream) })
+	wantArray(t, a, 0, 2, 4)
 }
 
 func TestPtrOutlivesItsArrayUntilFree(t *testing.T) {
@@ -89,7 +99,7 @@ func TestStreamsOrderTheWorkOfBoth(t *testing.T) {
 		a := gpunb.Iota[int32](3, gpunb.On(s))
 		gpunb.VecAdd(a, a, gpunb.Into(a)) // compiles it, which would give the stream time to drain
 		Do(func() error { return launchSpin(spin, handle) }, gpunb.On(s))
-		Do(func() error { return launchAddBias(addBias, Ptr(a), 3, handle) }, gpunb.On(s))
+		Do(func() error { return launchOn(addBias, Ptr(a), 3, handle) }, gpunb.On(s))
 		gpunb.VecAdd(a, a, gpunb.Into(a), gpunb.On(s))
 		s.Sync()
 		wantArray(t, a, 10, 14, 18)

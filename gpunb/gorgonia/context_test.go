@@ -86,7 +86,7 @@ func TestAFaultInDoLosesTheGPUForGpunbToo(t *testing.T) {
 	f := Function(kernel("addBias"))
 	wantError(t, gpunb.ErrDevice, "outside device memory", func() {
 		Do(func() error {
-			if err := launchAddBias(f, 0, 1, cu.NoStream); err != nil {
+			if err := launchOn(f, 0, 1, cu.NoStream); err != nil {
 				return err
 			}
 			return cu.Synchronize()
