@@ -111,6 +111,7 @@ func declaration(fromGo *hook.Function, i int, p *compiler.Param) string {
 }
 
 // Source returns the CUDA C of the kernel's whole module: what Compile was given, or what package jit made of a Go function.
+// The latter is for reading, and leaves out the definitions of its helpers in namespace go.
 func (k *Kernel) Source() string { return k.valid("Source").module.text }
 
 // PTX returns the kernel in NVIDIA's portable assembly language.

@@ -80,20 +80,20 @@ func threadName(thread, block [3]int) string {
 	return fmt.Sprintf("thread %d of block %d", thread[0], block[0])
 }
 
-// Summary implements simulate.Teller. It has whole paths, which GoNB turns into cells and lines.
+// Summary implements simulate.Teller.
 func (t *translation) Summary(f report.Finding) string {
-	pos := t.listing.Position(f.File, f.Line)
+	positions := []token.Position{t.listing.Position(f.File, f.Line)}
 	if t.mapped {
-		return t.mapFailure(pos, f.Message)
+		return t.mapFailure(positions[0], f.Message)
 	}
-	message := f.Message
-	if f.OtherLine > 0 {
-		other := "at " + t.listing.Position(f.OtherFile, f.OtherLine).String()
-		message = strings.NewReplacer(fmt.Sprintf("on line %d", f.OtherLine), other, fmt.Sprintf("at %s:%d", f.OtherFile, f.OtherLine), other).Replace(message)
+	if other := t.listing.Position(f.OtherFile, f.OtherLine); f.OtherLine > 0 && other != positions[0] {
+		const below = "on the last line below"
+		f.Message = strings.NewReplacer(fmt.Sprintf("on line %d", f.OtherLine), below, fmt.Sprintf("at %s:%d", f.OtherFile, f.OtherLine), below).Replace(f.Message)
+		positions = append(positions, other)
 	}
-	return fmt.Sprintf("%v: %v in %s: %s. %s%s", pos, f.Kind, t.Name, message, f.Cure, quoted(t.source, pos))
+	return placed(t.source, fmt.Sprintf("%v in %s: %s. %s", f.Kind, t.Name, f.Message, f.Cure), positions...)
 }
 
 func (t *translation) mapFailure(pos token.Position, message string) string {
-	return fmt.Sprintf("%v: %s. Have the function test for that case.%s", pos, message, quoted(t.source, pos))
+	return placed(t.source, message+". Have the function handle that case.", pos)
 }

@@ -218,7 +218,7 @@ func TestGoroutinesGetTheirOwnFailures(t *testing.T) {
 }
 
 func reverse(t jit.Thread, xs []int32, wait bool) {
-	tile, i := jit.Shared[int32](t, 64), t.ThreadIdx().X
+	tile, i := jit.Shared[int32](t, 64), t.ThreadIdx().X //nolint:staticcheck // it takes the stubs' panics at their word
 	t.Printf("%d.", i)
 	tile[i] = xs[i] // stores
 	if wait {

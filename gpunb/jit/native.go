@@ -115,12 +115,7 @@ func (m *mapping) runNatively(n int, out driver.Memory, arrays []driver.Memory) 
 
 // panicked is called while the stack still has the frames that panicked.
 func (m *mapping) panicked(cause any, index int) error {
-	message := fmt.Sprint(cause)
-	if failure, ok := cause.(runtime.Error); ok {
-		message = strings.TrimPrefix(failure.Error(), "runtime error: ")
-	} else {
-		message = "panic: " + message
-	}
+	message := strings.TrimPrefix(fmt.Sprint(cause), "runtime error: ")
 	pos := m.source.Fset.Position(m.source.Func.Pos())
 	var stack [32]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(1, stack[:])])

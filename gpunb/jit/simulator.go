@@ -41,7 +41,7 @@ func (t *translation) Adapt(code *driver.Code) {
 	}
 	format := []byte(strings.ReplaceAll(recordFormat, "%d", "%lld") + "\x00")
 	declarations := fmt.Sprintf(".global .align 1 .b8 gpunb_fault_format[%d] = {%s};\n",
-		len(format), strings.ReplaceAll(strings.Trim(fmt.Sprint(format), "[]"), " ", ", "))
+		len(format), strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", format), "[]"), " ", ", "))
 	if !strings.Contains(code.PTX, ") vprintf\n") {
 		declarations += declareVprintf
 	}
@@ -49,7 +49,7 @@ func (t *translation) Adapt(code *driver.Code) {
 }
 
 // Retell implements simulate.Teller.
-func (t *translation) Retell(result *sim.Result) {
+func (t *translation) Retell(result *sim.Result) (failed bool) {
 	r := takeRecord(result)
 	result.Findings = slices.DeleteFunc(result.Findings, func(f report.Finding) bool { return f.Array == statusVariable })
 	for i := range result.Findings {
@@ -57,7 +57,7 @@ func (t *translation) Retell(result *sim.Result) {
 	}
 	first := slices.IndexFunc(result.Findings, func(f report.Finding) bool { return f.Kind == report.FailedAssert })
 	if first < 0 || !t.isValid(r) {
-		return
+		return false
 	}
 	f := t.finding(r)
 	if trap := result.Findings[first]; trap.File == f.File && trap.Line == f.Line {
@@ -65,6 +65,7 @@ func (t *translation) Retell(result *sim.Result) {
 	}
 	// What follows may be the doing of the threads that ended.
 	result.Findings = append(result.Findings[:first], f)
+	return true
 }
 
 // takeRecord removes the records from what was printed, and returns the last, which is sure to be whole.

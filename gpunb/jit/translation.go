@@ -120,16 +120,27 @@ func (t *translation) typeName(goType reflect.Type) string {
 
 // refusal takes a nil source if that was not found.
 func refusal(source *load.Function, err error) error {
-	if placed, ok := errors.AsType[*translate.Error](err); ok && source != nil {
-		return fault.New(fault.ErrCompile, "%v%s", err, quoted(source, placed.Pos))
+	message := err.Error()
+	if refused, ok := errors.AsType[*translate.Error](err); ok {
+		message = placed(source, refused.Message, refused.Pos)
 	}
-	return fault.New(fault.ErrCompile, "%v", err)
+	return fault.New(fault.ErrCompile, "%s", message)
 }
 
-// quoted shows the line itself, since GoNB names the cell only on standard error.
-func quoted(source *load.Function, pos token.Position) string {
-	if text := strings.TrimSpace(source.Line(pos.Filename, pos.Line)); text != "" {
-		return "\n    " + text
+// placed adds positions to a message, with their lines' text. GoNB adds a cell and a line to each whole path on standard
+// error, but dies if two colons come before one on its line. So in a notebook each position starts a line.
+func placed(source *load.Function, message string, positions ...token.Position) string {
+	for i, pos := range positions {
+		place, text := pos.String()+": ", ""
+		if source != nil {
+			text = strings.TrimSpace(source.Line(pos.Filename, pos.Line))
+		}
+		if i == 0 && !notebook.Active() {
+			message, place = place+message, ""
+		}
+		if line := strings.TrimSuffix(place+text, ": "); line != "" {
+			message += "\n    " + line
+		}
 	}
-	return ""
+	return message
 }

@@ -49,6 +49,9 @@ func (r *reader) goCell(text string) error {
 	exempt := func(call ast.Node) bool {
 		return strings.Contains(lines[positions.Position(call.Pos()).Line-1], "// "+exemption)
 	}
+	if err := r.goKernels(asGo(text), file); err != nil {
+		return err
+	}
 	r.forget("main")
 	for _, d := range file.Decls {
 		r.declare(d, exempt)
@@ -89,11 +92,7 @@ func (r *reader) declare(d ast.Decl, exempt func(ast.Node) bool) {
 	}
 	switch d := d.(type) {
 	case *ast.FuncDecl:
-		name := d.Name.Name
-		if d.Recv != nil && len(d.Recv.List) > 0 {
-			name = types.ExprString(d.Recv.List[0].Type) + "." + name
-		}
-		add(name, d)
+		add(declaredName(d), d)
 	case *ast.GenDecl:
 		for _, spec := range d.Specs {
 			if values, ok := spec.(*ast.ValueSpec); ok {

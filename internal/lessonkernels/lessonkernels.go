@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-// Source is what one call of Compile, MustCompile or CompileFile is given.
+// Source is what one call of Compile, MustCompile or CompileFile is given, or what package jit makes of a function.
 type Source struct {
 	Name  string // CompileFile's path, or ""
 	Text  string
@@ -102,6 +102,7 @@ type reader struct {
 	Lesson
 	files        map[string]string
 	declarations []declaration
+	program      []topLevel
 }
 
 func (r *reader) cell(text string) error {

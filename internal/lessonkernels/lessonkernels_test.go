@@ -52,6 +52,20 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestGoKernels(t *testing.T) {
+	got, err := read(t,
+		"const by = 2\nfunc k[T any](t jit.Thread, x []T) { x[0] = x[by] }\nfunc unused(t jit.Thread) {}",
+		"const by = 345\n%%\njit.MustCompile(k[int16], jit.Unchecked, jit.Unfused)\njit.Compile(func(t jit.Thread) { go unused(t) })")
+	if err != nil || strings.Count(got, "__global__") != 1 {
+		t.Fatalf("got %s, %v", got, err)
+	}
+	for _, want := range []string{"345", "int16_t *x", `#line 1 \"kernel.go\"`, "[--fmad=false]"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from %s", want, got)
+		}
+	}
+}
+
 func TestUnknownSourceIsAnError(t *testing.T) {
 	for _, call := range []string{"MustCompile(generate())", "Compile(`A`, os.Args[1])", "CompileFile(`missing.cu`)"} {
 		if _, err := read(t, "const a = 1", "%%\ngpunb."+call); err == nil || !strings.Contains(err.Error(), "code cell 2: cannot tell") {

@@ -127,9 +127,12 @@ func (in *Inspection) run(s *session) error {
 	case !k.unoptimized.Module.Unoptimized:
 		in.Notes = append(in.Notes, "Only optimized code was checked, which can hide bugs: this NVRTC cannot make a debugging build of the source.")
 	}
-	if partial {
+	switch {
+	case partial:
 		in.Notes = append(in.Notes, "The launch was stopped before its end, so the counts cover only a part of it.")
-	} else {
+	case s.checkFailed:
+		in.Notes = append(in.Notes, "The threads that failed ended there, and the counts include their report of it.")
+	default:
 		in.Advice = advise(in.launch, counted)
 	}
 	return nil

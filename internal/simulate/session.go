@@ -22,7 +22,9 @@ type session struct {
 	watched  chan struct{}
 	started  time.Time
 	progress *notebook.Progress
-	teller   Teller
+
+	teller      Teller
+	checkFailed bool
 }
 
 func newSession(teller Teller) *session {
@@ -64,8 +66,8 @@ func (s *session) run(doing string, k *sim.Kernel, l sim.Launch) (*sim.Result, e
 		}
 	}
 	result, err := k.Run(s.ctx, &l)
-	if s.teller != nil {
-		s.teller.Retell(result)
+	if s.teller != nil && s.teller.Retell(result) {
+		s.checkFailed = true
 	}
 	return result, err
 }

@@ -9,7 +9,8 @@ import (
 // Teller speaks for a kernel that was not written in CUDA C.
 type Teller interface {
 	// Retell puts the findings and the output of a run into the terms of the kernel's own language.
-	Retell(result *sim.Result)
+	// It reports whether a check of that language failed.
+	Retell(result *sim.Result) (failed bool)
 	// Summary is a finding as text for an error or a warning.
 	Summary(f report.Finding) string
 }

@@ -103,7 +103,7 @@ func TestRefusals(t *testing.T) {
 		{sized[int], "what T stands for"},
 		{same[time.Duration], "T stands for time.Duration"},
 		{literalOf[int](), "cannot use the type parameter T"},
-		{func(x int) int { return prints(x) }, "cannot use fmt.Println; print with t.Printf"},
+		{func(x int) int { return prints(x) + 1 }, "cannot use fmt.Println; print with t.Printf"},
 		{func(d time.Duration) int { return int(d) }, "cannot use time.Duration"},
 		{func(x int) int { return x + now }, "cannot use the variable now"},
 		{missing, "/no/such/folder/a.go:7: a kernel is made from its source, and this file cannot be read"},

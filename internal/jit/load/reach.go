@@ -16,7 +16,7 @@ func (p *checked) checkReach(function ast.Node, typeArgs []types.Type) error {
 			r.follow(named.Obj())
 		}
 	}
-	for i := 0; i < len(r.nodes); i++ {
+	for i := 0; i < len(r.nodes); i++ { //nolint:intrange // a visit adds nodes
 		if err := r.visit(r.nodes[i]); err != nil {
 			return err
 		}
