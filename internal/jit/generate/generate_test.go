@@ -48,7 +48,7 @@ func TestTwoHundredSeedsCoverTheLanguage(t *testing.T) {
 	}
 	for _, piece := range []string{
 		"goto ", "fallthrough", "continue ", "break ", "default:", "else if", "for {", "for range", " = range", "range &", "iota",
-		"&^=", "<<=", "%=", "min(", "math.FMA(", "bits.Mul64(", "bits.RotateLeft8(", "uintptr(", "cap(", "threadIdx", "class", "return\n",
+		"&^=", "<<=", "%=", "min(", "math.FMA(", "bits.Mul64(", "bits.RotateLeft8(", "uintptr(", "cap(", "copy(", "complex(", "threadIdx", "class", "return\n",
 	} {
 		if !strings.Contains(all.String(), piece) {
 			t.Errorf("no function has %q", piece)

@@ -115,7 +115,10 @@ func (g *generator) wideArithmetic() {
 	t := sized(unsigned, pick(g, 32, 64))
 	x, y := g.operands(t, 1)
 	var call string
-	switch name := pick(g, "Add", "Sub", "Mul", "Modf"); name {
+	switch name := pick(g, "Add", "Sub", "Mul", "Modf", "Frexp"); name {
+	case "Frexp":
+		g.define(fmt.Sprintf("math.Frexp(%s)", g.value(sized(float, 64), 1)), sized(float, 64), intType())
+		return
 	case "Mul":
 		call = fmt.Sprintf("bits.Mul%d(%s, %s)", t.size, x, y)
 	case "Modf":
@@ -142,11 +145,28 @@ func (g *generator) floatValue(t *typ, depth int) expr {
 		return g.extremum(t, depth)
 	case roll < 80:
 		return convert(t, g.value(g.scalarType((*typ).isNumber), depth))
-	case roll < 83:
+	case roll < 84:
+		return convert(t, g.complexPart(depth))
+	case roll < 87:
 		from := sized(unsigned, pick(g, 32, 64))
 		return convert(t, primary("math.Float%dfrombits(%s)", from.size, g.value(from, depth)))
 	}
 	return convert(t, g.mathCall(depth))
+}
+
+// complexPart returns a part of a sum, difference or product of complex numbers.
+// A quotient comes from Go's run-time library, which fuses on some processors.
+func (g *generator) complexPart(depth int) expr {
+	t := g.builtinFloat()
+	operand := func() expr {
+		x, y := g.operands(t, max(0, depth-1))
+		return primary("complex(%s, %s)", x, y)
+	}
+	ops := []token.Token{token.ADD, token.SUB}
+	if ModeOf(g.seed).Unfused {
+		ops = append(ops, token.MUL, token.MUL)
+	}
+	return primary("%s(%s)", pick(g, "real", "imag"), binary(operand(), pick(g, ops...), operand()))
 }
 
 // mathCall uses only functions whose results are exact or correctly rounded.
@@ -154,8 +174,12 @@ func (g *generator) mathCall(depth int) expr {
 	argument := func() expr {
 		return convert(sized(float, 64), g.value(g.scalarType(func(t *typ) bool { return t.kind == float }), depth))
 	}
-	switch name := pick(g, "Abs", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven", "Min", "Max", "Mod", "Dim", "Copysign", "FMA", "Inf"); name {
-	case "Min", "Max", "Mod", "Dim":
+	name := pick(g, "Abs", "Sqrt", "Floor", "Ceil", "Trunc", "Round", "RoundToEven", "Logb", "Min", "Max", "Mod", "Dim", "Nextafter",
+		"Copysign", "FMA", "Ldexp", "Inf")
+	switch name {
+	case "Ldexp":
+		return primary("math.Ldexp(%s, %s)", argument(), binary(g.value(intType(), depth), token.REM, number(pick(g, 40, 2200, 1<<40))))
+	case "Min", "Max", "Mod", "Dim", "Nextafter":
 		return primary("math.%s(%s, %s)", name, argument(), argument())
 	case "Copysign":
 		return primary("math.Copysign(%s, noNaN(%s))", argument(), argument())

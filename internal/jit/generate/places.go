@@ -115,6 +115,9 @@ func (g *generator) wildSlice() {
 		g.assignment()
 		return
 	}
+	if p.typ.kind == array && g.chance(50) {
+		p.expr = g.reslice(p, 0)
+	}
 	form := pick(g, "%[1]s[%[2]s:]", "%[1]s[:%[2]s]", "%[1]s[%[2]s:%[3]s]", "%[1]s[:%[2]s:%[3]s]", "%[1]s[%[2]s:%[3]s:%[4]s]")
 	bound := func() expr {
 		if g.chance(50) {

@@ -19,7 +19,7 @@ func (g *generator) statements(n int) {
 		choices := []func(){
 			g.declaration, g.declaration, g.alias, g.alias, g.assignment, g.assignment, g.update, g.update, g.update,
 			g.multipleAssignment, g.multipleAssignment, g.callStatement, g.callStatement, g.jump,
-			pick(g, g.wideArithmetic, g.constants), g.wildSlice,
+			pick(g, g.wideArithmetic, g.constants, g.bulkWrite), g.wildSlice,
 		}
 		if len(g.targets) > 0 {
 			choices = append(choices, g.jump, g.jump, g.jump, g.jump)
@@ -128,6 +128,21 @@ func (g *generator) update() {
 		op := g.integerOperator()
 		g.line("%s %s= %s", p, op, g.rightSide(p.typ, op, fullDepth))
 	}
+}
+
+// bulkWrite clears a slice, or copies to it from one that often overlaps it.
+func (g *generator) bulkWrite() {
+	to, ok := g.place((*typ).isIndexed, 0, writing)
+	if !ok {
+		g.update()
+		return
+	}
+	if g.chance(20) {
+		g.line("clear(%s)", g.reslice(to, 0))
+		return
+	}
+	from, _ := g.place(func(t *typ) bool { return t.isIndexed() && t.elem.is(to.typ.elem) }, 0, writing)
+	g.define(fmt.Sprintf("copy(%s, %s)", g.reslice(to, 0), g.reslice(from, 0)), intType())
 }
 
 // multipleAssignment writes places that its other operands read, as indices too.
