@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/notebooktest"
 )
 
@@ -17,6 +18,9 @@ var executed = map[string]notebooktest.Result{}
 // lesson runs a copy of a lesson on the selected device, once for all tests.
 func lesson(t *testing.T, name string) notebooktest.Result {
 	t.Helper()
+	if name == gorgoniaLesson && !gpunb.Default().IsGPU() {
+		t.Skip("this lesson needs a GPU")
+	}
 	result, done := executed[name]
 	if !done {
 		result = notebooktest.Shared(t).RunCopy(t, nil, name)
@@ -76,8 +80,12 @@ func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !strings.Contains(string(data), `"name": "gpunb"`) {
-			t.Errorf("%s does not ask for the kernel gpunb", name)
+		kernel := "gpunb"
+		if name == gorgoniaLesson {
+			kernel = "gpunb-gorgonia"
+		}
+		if !strings.Contains(string(data), `"name": "`+kernel+`"`) {
+			t.Errorf("%s does not ask for the kernel %s", name, kernel)
 		}
 		if found := machine.Find(data); found != nil {
 			t.Errorf("%s holds %s; save its outputs with gpunb run", name, found)

@@ -70,7 +70,7 @@ func (s *Site) Run(t testing.TB, env []string, path string) Result {
 	cmd := s.Command(ctx, "run", path)
 	cmd.Env = append(append(cmd.Env, "GOPROXY=off"), env...)
 	printed, err := cmd.CombinedOutput()
-	result := Result{Cells: read(t, path), Path: path, Printed: string(printed), Failed: err != nil}
+	result := Result{Cells: Saved(t, path), Path: path, Printed: string(printed), Failed: err != nil}
 	cellFailed := false
 	for _, cell := range result.Cells {
 		cellFailed = cellFailed || cell.Error != ""
@@ -120,8 +120,9 @@ type savedOutput struct {
 	Error  string             `json:"evalue"`
 }
 
-// read shares no code with the command, so that it can catch the command's mistakes.
-func read(t testing.TB, path string) []Cell {
+// Saved returns the code cells of the notebook at path. It shares no code with the command, so that it can catch
+// the command's mistakes.
+func Saved(t testing.TB, path string) []Cell {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
