@@ -190,10 +190,11 @@ func (f *function) update(x ast.Expr, op token.Token, operand ast.Expr, pos toke
 	place := f.places([]ast.Expr{x})[0]
 	value := literal(constant.MakeInt64(1), place.typ)
 	if operand != nil {
-		value = f.expr(operand)
+		value = f.operand(op, operand)
 	}
 	switch result := f.binary(place, op, value, pos); {
-	case result.operator != "" && operand == nil && is(place.typ, types.IsInteger):
+	case result.operator != "" && operand == nil && is(place.typ, types.IsInteger) && !isNarrow(place.typ):
+		// For 8 and 16 bits, NVRTC wrongly takes it that ++ and -- never wrap.
 		f.emit("%s%s%[2]s;", place.at(primary), op)
 	case result.operator != "":
 		f.emit("%s %s= %s;", place.text, result.operator, result.right)

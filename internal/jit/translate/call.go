@@ -143,8 +143,6 @@ func (f *function) call(e *ast.CallExpr) code {
 		return f.mathCall(e, name)
 	case called.isIn("math/bits"):
 		return f.bitsCall(e, name)
-	case called.isIn("fmt"):
-		f.refuse(e.Pos(), "a kernel cannot call fmt.%s: print with its Thread, as in t.Printf(\"%%v\\n\", x)", name)
 	case called.object.Pkg() == f.Pkg:
 		f.refuse(e.Pos(), "%s has no Go source: give it a body", name)
 	}

@@ -19,13 +19,22 @@ func (f *function) composite(e *ast.CompositeLit, t types.Type) code {
 		}
 		return code{text: f.typeName(t, e.Pos()) + "{" + list(f.fieldValues(e, u)) + "}", typ: t}
 	case *types.Array:
-		values := f.elementValues(e, u.Elem())
-		if int64(len(values)) < u.Len() {
-			f.noteZero(t)
-		}
-		return code{text: f.typeName(t, e.Pos()) + "{{" + list(values) + "}}", typ: t}
+		return f.arrayOf(t, u.Len(), f.elementValues(e, u.Elem()))
 	}
 	return f.sliceOf(t, f.elementValues(e, elem(t)))
+}
+
+func (f *function) arrayOf(t types.Type, length int64, values []code) code {
+	if len(values) == 0 {
+		return f.zero(t)
+	}
+	c := code{text: f.typeName(t, f.pos) + "{{" + list(values) + "}}", typ: t}
+	if int64(len(values)) == length {
+		return c
+	}
+	// NVRTC forgets to zero the rest of such an array if it stands in another literal.
+	f.noteZero(t)
+	return f.temporary("literal", c)
 }
 
 func (f *function) fieldValues(e *ast.CompositeLit, s *types.Struct) []code {

@@ -24,18 +24,26 @@ func (f *function) constantExpr(e ast.Expr, value constant.Value, t types.Type) 
 			c.text = strings.Replace(c.text, c.span.lo.String(), "0x"+c.span.lo.Text(16), 1)
 		}
 	case *ast.Ident:
-		// A constant keeps its name where it is used with its own type.
-		named, ok := f.Info.Uses[e].(*types.Const)
-		if ok && named.Pkg() == f.Pkg && !is(t, types.IsComplex) && basicName(types.Default(named.Type())) == basicName(t) {
-			if f.constants[named] == "" {
-				f.constants[named] = f.global(named.Name())
-				text := fmt.Sprintf("constexpr %s %s = %s;", basicName(t), f.constants[named], c.text)
-				f.constantLines = append(f.constantLines, line{text: text})
-			}
-			return code{text: f.constants[named], typ: t, span: c.span, stable: true}
+		if named, ok := f.Info.Uses[e].(*types.Const); ok && named.Pkg() == f.Pkg && !is(t, types.IsComplex) {
+			return code{text: f.constantName(named, c), typ: t, span: c.span, stable: true}
 		}
 	}
 	return c
+}
+
+// A typedConstant is a constant with a C++ type. An untyped one can have several.
+type typedConstant struct {
+	named    *types.Const
+	typeName string
+}
+
+func (p *program) constantName(named *types.Const, value code) string {
+	key := typedConstant{named, basicName(value.typ)}
+	if p.constants[key] == "" {
+		p.constants[key] = p.global(named.Name())
+		p.constantLines = append(p.constantLines, line{text: fmt.Sprintf("constexpr %s %s = %s;", key.typeName, p.constants[key], value.text)})
+	}
+	return p.constants[key]
 }
 
 func number(n int64) code { return literal(constant.MakeInt64(n), intType) }

@@ -37,7 +37,7 @@ func (f *function) expr(e ast.Expr) code {
 		if e.Op == token.LAND || e.Op == token.LOR {
 			return f.inOrder(e, f.logical(f.whole(e.X), e.Op.String(), func() code { return f.whole(e.Y) }))
 		}
-		return f.binary(f.expr(e.X), e.Op, f.expr(e.Y), e.OpPos)
+		return f.binary(f.expr(e.X), e.Op, f.operand(e.Op, e.Y), e.OpPos)
 	case *ast.CallExpr:
 		if f.Info.Types[e.Fun].IsType() {
 			return f.conversion(e.Args[0], t, e.Pos())

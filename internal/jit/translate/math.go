@@ -7,11 +7,11 @@ import (
 )
 
 // The functions of package math that CUDA has with the same special cases, as "Go:CUDA" where the names differ in more than case.
-const plainMath = `Abs:fabs Acos Acosh Asin Asinh Atan Atan2 Atanh Cbrt Ceil Copysign Cos Cosh Erf Erfc Erfcinv Erfinv Exp Exp2 Expm1
+const plainMath = `Abs:fabs Acos Acosh Asin Asinh Atan Atan2 Atanh Cbrt Ceil Copysign Cos Cosh Erf Erfc Erfinv Exp Exp2 Expm1
 	FMA Floor Gamma:tgamma Hypot Log Log10 Log1p Log2 Logb Mod:fmod Pow Remainder Round RoundToEven:rint Sin Sinh Sqrt Tan Tanh Trunc`
 
 // Those that support/numbers.h has under Go's names.
-const supportedMath = `Dim Float32bits Float32frombits Float64bits Float64frombits Frexp Ilogb Inf IsInf IsNaN Ldexp Lgamma Max Min Modf
+const supportedMath = `Dim Erfcinv Float32bits Float32frombits Float64bits Float64frombits Frexp Ilogb Inf IsInf IsNaN Ldexp Lgamma Max Min Modf
 	NaN Nextafter Nextafter32 Pow10 Signbit Sincos`
 
 const supportedBits = "Add LeadingZeros Len Mul OnesCount Reverse ReverseBytes RotateLeft Sub TrailingZeros"

@@ -194,6 +194,11 @@ func (doubler) apply(x int) int { return 2 * x }
 
 func applied[F interface{ apply(int) int }](f F, x int) int { return f.apply(x) }
 
+func restarted(xs [5]int, y int) ([5]int, bool) {
+	xs[uint(y)%5]++
+	return [5]int{y}, xs[3] == 1
+}
+
 func values(_ jit.Thread, a, b int, out []int) {
 	first := body{point: point{x: int32(a), y: 2}, trail: [2]point{1: {3, int32(b)}}}
 	second := first
@@ -221,6 +226,9 @@ func values(_ jit.Thread, a, b int, out []int) {
 	if [2]int(out[5:]) == *window && none == nil && out != nil {
 		out[13] = applied(doubler{}, b)
 	}
+	five := [5]int{1, a, a, a, 3}
+	five, _ = restarted(five, b)
+	out[20] = five[2]
 	out = out[14:]
 	for i, p := range []*point{{1, 2}, &second.point} {
 		out[i] = int(p.y)
@@ -232,6 +240,12 @@ type float3 struct{ float3, class, NULL int }
 const INFINITY = 3 //nolint:revive // The name of a macro is the point.
 
 func norm(threadIdx float3) int { return threadIdx.float3 + threadIdx.class*threadIdx.NULL }
+
+type a struct{ b int }
+
+func at(xs []int, i, j int) int { return xs[i] + j }
+
+func same(x, y int) bool { return a{x} == a{y} }
 
 func names(_ jit.Thread, a, b int, out []int) {
 	x := a
@@ -245,6 +259,9 @@ func names(_ jit.Thread, a, b int, out []int) {
 	norm := norm(float3{a, b, 2})
 	point := point{int32(norm), 1}
 	out[2] = int(point.dot(point))
+	if same(a, b) {
+		out[3] = at(out, 1, 2) << 2.0
+	}
 }
 
 func floatBits(x float64) int {

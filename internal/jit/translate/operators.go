@@ -1,10 +1,20 @@
 package translate
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"math"
 )
+
+// operand translates the right side of an operator. A constant count, such as 2.0, has no integer type of its own.
+func (f *function) operand(op token.Token, e ast.Expr) code {
+	value := f.Info.Types[e].Value
+	if value != nil && (op == token.SHL || op == token.SHR) && !is(f.typeOf(e), types.IsInteger) {
+		return literal(value, types.Typ[types.Uint])
+	}
+	return f.expr(e)
+}
 
 // binary applies any operator but && and ||.
 func (f *function) binary(a code, op token.Token, b code, pos token.Pos) code {

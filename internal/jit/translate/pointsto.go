@@ -78,8 +78,10 @@ func (l *lifetimes) lifeAt(pos token.Pos) extent {
 			if life = (extent{n.Body.Pos(), n.End()}); within(pos, n.X) {
 				life.pos = n.Pos()
 			}
-		case *ast.AssignStmt:
-			if len(l.gotos) > 0 && !declares(n) { // It gets braces, for a goto to pass it.
+		case *ast.BinaryExpr: // The right of && and || may get braces.
+			life = extent{n.Pos(), n.End()}
+		case *ast.AssignStmt, *ast.ExprStmt:
+			if len(l.gotos) > 0 && !declares(n.(ast.Stmt)) { // It gets braces, for a goto to pass it.
 				life = extent{n.Pos(), n.End()}
 			}
 		}
@@ -185,8 +187,10 @@ func (l *lifetimes) value(e ast.Expr) []*cell {
 		case lit != nil:
 			return l.resultOf(lit).pointsTo
 		}
-		// It could also be shared memory.
-		return union(reachable(slices.Concat(l.arguments(e)...)), l.outside(l.typeOf(e)))
+		if l.isShared(e) {
+			return l.outside(l.typeOf(e))
+		}
+		return union(reachable(slices.Concat(l.arguments(e)...)), []*cell{l.outsideData})
 	}
 	return nil
 }

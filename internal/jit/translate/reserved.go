@@ -21,7 +21,7 @@ const macroPrefixes = `INT_ INT8_ INT16_ INT32_ INT64_ UINT_ UINT8_ UINT16_ UINT
 	LONG_ ULONG_ LLONG_ ULLONG_ RAND_MAX FLT_ DBL_ HUGE_VAL M_ PRId PRIu PRIx FP_ CU_ CUDA NV_ GPUNB_ gpunb cuda`
 
 // CUDA's functions, each also with an f after it, and its types and namespaces.
-const libraryNames = `abs labs llabs cospi sinpi sincos sincospi cyl_bessel_i0 cyl_bessel_i1 erfcx exp10 fdim fdivide fmax fmin frexp ilogb
+const libraryNames = `abs labs llabs cospi sinpi sincos sincospi cyl_bessel_i0 cyl_bessel_i1 erfcinv erfcx exp10 fdim fdivide fmax fmin frexp ilogb
 	isfinite isinf isnan j0 j1 jn y0 y1 yn ldexp lgamma llrint llround lrint lround modf nan nearbyint norm norm3d norm4d normcdf
 	normcdfinv rcbrt remquo rhypot rnorm rnorm3d rnorm4d rsqrt scalbln scalbn signbit saturate mulhi mul24 mul64hi umul24
 	umin umax llmin llmax ullmin ullmax all any ballot syncthreads_and syncthreads_or syncthreads_count trap brkpt

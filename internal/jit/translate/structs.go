@@ -127,7 +127,7 @@ func (p *program) structLines() []line {
 				emit(0, `static_assert(sizeof(%s) == %d, "as in Go");`, s.name, sizeOf(s.typ))
 			}
 			if s.compared {
-				emit(0, "__device__ bool operator==(const %s &a, const %[1]s &b) { return %s; }", s.name, s.equality())
+				emit(0, "%s", s.equality())
 			}
 			emit(0, "")
 			s.defined = true
@@ -144,11 +144,15 @@ func (p *program) structLines() []line {
 }
 
 func (s *structure) equality() string {
+	a := "a"
+	if s.name == a {
+		a = "first"
+	}
 	var terms []string
 	for i, name := range s.fields {
 		if field := s.typ.Field(i); field.Name() != "_" {
-			terms = append(terms, fmt.Sprintf("a.%s == b.%[1]s", name))
+			terms = append(terms, fmt.Sprintf("%s.%s == b.%[2]s", a, name))
 		}
 	}
-	return cmp.Or(strings.Join(terms, " && "), "true")
+	return fmt.Sprintf("__device__ bool operator==(const %s &%s, const %[1]s &b) { return %[3]s; }", s.name, a, cmp.Or(strings.Join(terms, " && "), "true"))
 }

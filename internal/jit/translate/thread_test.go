@@ -105,14 +105,14 @@ func TestAtomics(t *testing.T) {
 }
 
 func TestPrintf(t *testing.T) {
-	const format = "%v %5d %+d %v %x %#X %08b %#o % d|%-6v\n%t %c%c %v %v %.2f %8.3e %v %q 100%% é\n"
+	const format = "%v %5d %+d %v %x %#X %08b %#o % d|%-6v|\n%t %c%c %v %v %.2f %8.3e %v %q 100%% é\n"
 	const args = `-a, int8(a), uint(a), uint64(-a), -a, uint16(a), int32(-a), a, uint8(a), a > 0, a < 0, rune(a/4), '世', float32(a)/1000, 0.1, math.Pi, 1e10, complex(1, -2.5), "%"`
 	a := 255
 	want := fmt.Sprintf(format, -a, int8(a), uint(a), uint64(-a), -a, uint16(a), int32(-a), a, uint8(a), a > 0, a < 0, rune(a/4), '世', float32(a)/1000, 0.1, math.Pi, 1e10, complex(1, -2.5), "%")
 	out := inKernel(t, "int", fmt.Sprintf("a := len(out); t.Printf(%q, %s)", format, args))
 	report := compiled(t, out).Kernel(out.Kernel).Inspect(gpunb.Threads(1, 1), make([]int, a), a)
 	for line := range strings.Lines(want) {
-		if text := report.String(); !strings.Contains(text, line[:len(line)-1]) {
+		if text := report.String(); !strings.Contains(text, strings.TrimSpace(line)) {
 			t.Errorf("want %s in\n%s", line, text)
 		}
 	}

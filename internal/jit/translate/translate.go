@@ -40,7 +40,7 @@ type program struct {
 	globals map[string]bool
 	active  []*function // the functions being translated, callers first
 
-	constants  map[*types.Const]string
+	constants  map[typedConstant]string
 	structs    []*structure
 	instances  []*instance
 	checks     []Check
@@ -56,7 +56,7 @@ func newProgram(in Input) *program {
 		Input:      in,
 		decls:      map[*types.Func]*ast.FuncDecl{},
 		globals:    map[string]bool{},
-		constants:  map[*types.Const]string{},
+		constants:  map[typedConstant]string{},
 		checkIndex: map[checkKey]int{},
 	}
 	for _, file := range in.Files {

@@ -17,15 +17,12 @@ __device__ __forceinline__ T max(T a, T b) {
   return a != a || a > b || (a == b && !signbit(a)) ? a : b;
 }
 
+namespace types {
+
 template <class T>
 struct complex {
   T real, imag;
 };
-
-template <class To, class From>
-__device__ __forceinline__ complex<To> convert(complex<From> a) {
-  return {To(a.real), To(a.imag)};
-}
 
 template <class T>
 __device__ __forceinline__ bool operator==(complex<T> a, complex<T> b) {
@@ -77,6 +74,13 @@ __device__ complex<T> operator/(complex<T> x, complex<T> y) {
   return {T(factor * (a * c + b * d)), T(factor * (b * c - a * d))};
 }
 
+}  // namespace types
+
+template <class To, class From>
+__device__ __forceinline__ complex<To> convert(complex<From> a) {
+  return {To(a.real), To(a.imag)};
+}
+
 namespace math {
 
 __device__ __forceinline__ unsigned Float32bits(float x) { return __float_as_uint(x); }
@@ -101,6 +105,7 @@ __device__ __forceinline__ double Max(double a, double b) {
 }
 
 __device__ __forceinline__ double Dim(double a, double b) { return a - b <= 0 ? 0 : a - b; }
+__device__ __forceinline__ double Erfcinv(double x) { return erfinv(1 - x); }
 __device__ __forceinline__ double Nextafter(double x, double y) { return x == y ? x : nextafter(x, y); }
 __device__ __forceinline__ float Nextafter32(float x, float y) { return x == y ? x : nextafterf(x, y); }
 __device__ __forceinline__ double Ldexp(double x, int64 n) {

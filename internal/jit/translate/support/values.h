@@ -9,6 +9,9 @@ namespace go {
 using int64 = long long;
 using uint64 = unsigned long long;
 
+// The types have a namespace to themselves, or C++ would take a call of the user's at(s, i, j) for one of go::at.
+namespace types {
+
 struct Thread {};
 __device__ __forceinline__ bool operator==(Thread, Thread) { return true; }
 
@@ -39,6 +42,10 @@ struct slice {
   int64 len, cap;
   __device__ __forceinline__ T& operator[](int64 i) const { return data[i]; }
 };
+
+}  // namespace types
+
+using namespace types;
 
 // Go has no const. A kernel's parameter is const only if no slice of it is written to.
 template <class T>
