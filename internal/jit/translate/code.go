@@ -78,7 +78,7 @@ func word(text string) code { return code{text: text} }
 
 func prefix(t types.Type, operator string, c code) code {
 	text := c.at(prefixed)
-	if text[0] == operator[0] && strings.Contains("-&", operator) {
+	if operator == "-" && text[0] == '-' {
 		text = "(" + text + ")"
 	}
 	return code{text: operator + text, prec: prefixed, typ: t}

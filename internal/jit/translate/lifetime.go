@@ -32,7 +32,7 @@ type lifetimes struct {
 	returned map[ast.Node]*cell
 	// Memory from outside the function, with no references in it and with some.
 	outsideData, outsideReferences *cell
-	stack                          []ast.Node
+	stack                          []ast.Node // the ancestors of the node at hand
 	grew                           bool
 }
 
@@ -48,7 +48,7 @@ func (f *function) checkLifetimes() {
 	for l.grew = true; l.grew; {
 		l.grew = false
 		ast.PreorderStack(f.node, nil, func(n ast.Node, stack []ast.Node) bool {
-			l.stack = append(stack, n)
+			l.stack = stack
 			return l.visit(n)
 		})
 	}

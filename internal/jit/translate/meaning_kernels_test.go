@@ -66,7 +66,7 @@ outer:
 				continue outer
 			case 2:
 				break outer
-			default:
+			case 4, 5:
 				put(k)
 				fallthrough
 			case 3:
@@ -142,7 +142,7 @@ func ordering(_ jit.Thread, a, b int, out []int) {
 	out[c.next()] = c.next()*10 - c.next()
 	if a > 0 && c.next()+c.next() > 0 || c.next() < 0 {
 		out[2] = c.n
-	} else if c.next()-c.next() == b {
+	} else if 2*c.next()-c.next() == b {
 		out[2] = -c.n
 	}
 	for c.next()*2 < 30 {
@@ -156,7 +156,7 @@ func ordering(_ jit.Thread, a, b int, out []int) {
 	switch c.next() {
 	case c.next(), c.next() - 2:
 		out[7] = c.n
-	case c.next():
+	case c.next() + 1:
 		out[7] = -1
 	}
 	xs := [3]int{a, b, 3}
@@ -200,7 +200,7 @@ func restarted(xs [5]int, y int) ([5]int, bool) {
 }
 
 func values(_ jit.Thread, a, b int, out []int) {
-	first := body{point: point{x: int32(a), y: 2}, trail: [2]point{1: {3, int32(b)}}}
+	first := body{tag: 1, point: point{x: int32(a), y: 2}, trail: [2]point{1: {3, int32(b)}}}
 	second := first
 	second.flip()
 	second.trail[a&1].flip()
@@ -237,7 +237,7 @@ func values(_ jit.Thread, a, b int, out []int) {
 
 type float3 struct{ float3, class, NULL int }
 
-const INFINITY = 3 //nolint:revive // The name of a macro is the point.
+const INFINITY = 3
 
 func norm(threadIdx float3) int { return threadIdx.float3 + threadIdx.class*threadIdx.NULL }
 
@@ -251,10 +251,10 @@ func names(_ jit.Thread, a, b int, out []int) {
 	x := a
 	{
 		x := x + 1
-		x_2 := x * 2 //nolint:revive // It is the name that the inner x gets.
+		x_2 := x * 2
 		out[0] = x + x_2
 	}
-	double, θ, 数, __x, out_len, printf := x, b, 3, 4, 5, 6 //nolint:revive // These are awkward on purpose.
+	double, θ, 数, __x, out_len, printf := x, b, 3, 4, 5, 6
 	out[1] = double + θ*数 + __x + out_len + printf + INFINITY
 	norm := norm(float3{a, b, 2})
 	point := point{int32(norm), 1}

@@ -26,7 +26,7 @@ func spell(name string) string {
 			fmt.Fprintf(&b, "u%04x", r)
 		}
 	}
-	words := strings.FieldsFunc(b.String(), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) || r == '_' })
+	words := strings.FieldsFunc(b.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	if len(words) == 0 {
 		return "unused"
 	}

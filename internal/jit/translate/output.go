@@ -20,8 +20,18 @@ var (
 )
 
 // support returns the helpers in namespace go, under a file name that the simulator does not take for the user's.
-func (p *program) support() string {
-	text := "#line 1 \"gpunb/go.h\"\n" + valuesHeader + numbersHeader + threadHeader
+// It leaves out the parts that the source does not use, as reading them would delay a first launch.
+func (p *program) support(source string) string {
+	uses := func(prefixes string) bool {
+		return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.Contains(source, "go::"+prefix) })
+	}
+	text := "#line 1 \"gpunb/go.h\"\n" + valuesHeader
+	switch {
+	case uses("lane atomic shuffle digits character"):
+		text += numbersHeader + threadHeader
+	case uses("rounded min max complex math bits"):
+		text += numbersHeader
+	}
 	if len(p.checks) > 0 {
 		text += checksHeader
 	}

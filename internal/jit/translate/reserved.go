@@ -5,11 +5,13 @@ import (
 	"strings"
 )
 
+// Go's own keywords are here too, since spell makes one of a name such as default_.
 const keywords = `alignas alignof and and_eq asm auto bitand bitor bool catch char char8_t char16_t char32_t class co_await co_return
 	co_yield compl concept const_cast consteval constexpr constinit decltype delete do double dynamic_cast enum explicit export extern
 	false float friend inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public
 	register reinterpret_cast requires restrict short signed sizeof static static_assert static_cast template this thread_local throw
-	true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq`
+	true try typedef typeid typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq
+	break case const continue default else for go goto if return struct switch`
 
 // Macros, and the names that a translation uses without go:: in front.
 const usedNames = `NULL NAN INFINITY assert offsetof printf linux unix alloca va_arg va_copy va_end va_start
@@ -25,7 +27,7 @@ const libraryNames = `abs labs llabs cospi sinpi sincos sincospi cyl_bessel_i0 c
 	isfinite isinf isnan j0 j1 jn y0 y1 yn ldexp lgamma llrint llround lrint lround modf nan nearbyint norm norm3d norm4d normcdf
 	normcdfinv rcbrt remquo rhypot rnorm rnorm3d rnorm4d rsqrt scalbln scalbn signbit saturate mulhi mul24 mul64hi umul24
 	umin umax llmin llmax ullmin ullmax all any ballot syncthreads_and syncthreads_or syncthreads_count trap brkpt
-	clock clock64 malloc free memcpy memset vprintf main std nv dim3 uint uchar ushort ulong libraryPropertyType
+	dadd dmul dsub ll2double ull2double nextafter clock clock64 malloc free memcpy memset vprintf main std nv dim3 uint uchar ushort ulong libraryPropertyType
 	MAJOR_VERSION MINOR_VERSION PATCH_LEVEL`
 
 const vectorComponents = "char uchar short ushort int uint long ulong longlong ulonglong float double"

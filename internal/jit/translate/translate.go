@@ -29,7 +29,8 @@ func Translate(in Input) (out *Output, err error) {
 		kernel = p.kernel()
 	}
 	lines := p.source()
-	return &Output{CUDA: plain(lines), Lined: p.support() + p.lined(lines), Kernel: kernel, Checks: p.checks}, nil
+	cuda := plain(lines)
+	return &Output{CUDA: cuda, Lined: p.support(cuda) + p.lined(lines), Kernel: kernel, Checks: p.checks}, nil
 }
 
 // A program is a translation in progress.
