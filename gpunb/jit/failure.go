@@ -39,15 +39,10 @@ func (t *translation) isValid(r record) bool { return 0 < r.Check && r.Check <= 
 
 func (t *translation) finding(r record) report.Finding {
 	check := t.checks[r.Check-1]
-	f := report.Finding{Kind: report.FailedAssert, Message: check.Message, Count: 1}
+	f := report.Finding{Kind: report.FailedAssert, Message: check.Text(r.Values), Count: 1}
 	f.File, f.Line = t.listing.Place(check.Pos)
 	for axis := range 3 {
 		f.Thread[axis], f.Block[axis] = int(r.Thread[axis]), int(r.Block[axis])
-	}
-	if strings.Contains(check.Message, "%[") {
-		f.Message = fmt.Sprintf(check.Message, r.Values[0], r.Values[1], r.Values[2])
-	} else {
-		f.Message = strings.ReplaceAll(check.Message, "%%", "%")
 	}
 	f.Cure = "Go would panic here too. Test for that case first, or check the launch's arguments."
 	if check.Array != "" {

@@ -2,9 +2,11 @@
 package translate
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 )
 
 // Input is a function with the package around it.
@@ -42,10 +44,24 @@ type Output struct {
 // threadIdx and blockIdx. Any other thread that fails just ends.
 type Check struct {
 	Pos token.Position
-	// Message is Go's own, such as "index out of range [%[1]d] with length %[2]d", as a format for the three values.
+	// Message is Go's own, such as "index out of range [%[1]d] with length %[2]d", as a pattern for Text.
 	Message string
 	// Array is the source's text for what is indexed or sliced, if anything. Value 1 is then the index at fault.
 	Array string
+}
+
+// unsignedFirst stands in a Message for a first value that is unsigned.
+const unsignedFirst = "%[1]u"
+
+// Text returns the message for the values that a thread left.
+func (c Check) Text(values [3]int64) string {
+	first, second := fmt.Sprint(values[0]), fmt.Sprint(values[1])
+	message := c.Message
+	if values[0] < 0 { // Go does not compare a negative bound with the next.
+		message = strings.Replace(message, "%[1]d:%[2]d", "%[1]d:", 1)
+	}
+	return strings.NewReplacer("%%", "%", unsignedFirst, fmt.Sprint(uint64(values[0])),
+		"%[1]d", first, "%[2]d", second, "%[3]d", fmt.Sprint(values[2])).Replace(message)
 }
 
 // Error is a refusal of a piece of Go.

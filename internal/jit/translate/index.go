@@ -4,9 +4,18 @@ import (
 	"go/ast"
 	"go/types"
 	"math/big"
+	"strings"
 )
 
 const indexMessage = "index out of range [%[1]d] with length %[2]d"
+
+// about adapts a message to the index or bound at fault, which is its first value.
+func about(index code, message string) string {
+	if index.bounds().fits(intType) {
+		return message
+	}
+	return strings.Replace(message, "%[1]d", unsignedFirst, 1)
+}
 
 // sequence translates a slice or an array, looking through a pointer to an array.
 func (f *function) sequence(e ast.Expr) code {
@@ -47,7 +56,7 @@ func (f *function) index(e *ast.IndexExpr) code {
 	if f.Unchecked || i.bounds().inside(span{new(big.Int), plus(length.bounds().lo, -1)}) {
 		return element(c, i)
 	}
-	check := word(f.check(e.Pos(), types.ExprString(e.X), indexMessage))
+	check := word(f.check(e.Pos(), types.ExprString(e.X), about(i, indexMessage)))
 	if isKind[*types.Slice](c.typ) && c.length == nil {
 		return call(elem(c.typ), "go::at", c, i, check)
 	}
@@ -77,7 +86,7 @@ func (f *function) slice(e *ast.SliceExpr) code {
 	}
 	if !f.Unchecked {
 		for i := range ranges {
-			ranges[i] = "slice bounds out of range " + ranges[i]
+			ranges[i] = about(args[len(args)-1-i], "slice bounds out of range "+ranges[i])
 		}
 		args = append(args, word(f.check(e.Pos(), types.ExprString(e.X), ranges...)))
 	}

@@ -61,5 +61,8 @@ func isReservedGlobally(name string) bool {
 	if digit := strings.IndexAny(name, "1234"); digit > 0 && listed(vectorComponents, name[:digit]) {
 		return true
 	}
+	if name != "r" && strings.TrimRight(name, "0123456789") == "r" { // a resultField
+		return true
+	}
 	return strings.HasSuffix(name, "_t") || hasPrefixIn("atomic make_ tex1D tex2D tex3D texCube surf1D surf2D surf3D surfCube CU va_", name)
 }

@@ -123,6 +123,8 @@ func TestChecks(t *testing.T) {
 	cases := [][2]string{
 		{"out[n] = 1", "index out of range [7] with length 3"},
 		{"_ = small[n]", "index out of range [7] with length 2"},
+		{"_ = out[-n:2]", "slice bounds out of range [-7:]"},
+		{"_ = out[uint(-n)]", "index out of range [18446744073709551609] with length 3"},
 		{"_ = out[1:][-n]", "index out of range [-7] with length 2"},
 		{"_ = out[:n]", "slice bounds out of range [:7] with capacity 3"},
 		{"_ = small[:n]", "slice bounds out of range [:7] with length 2"},
@@ -154,7 +156,7 @@ func TestChecks(t *testing.T) {
 			continue
 		}
 		failed := out.Checks[fault[0]-1]
-		message, _, _ := strings.Cut(fmt.Sprintf(failed.Message, fault[1], fault[2], fault[3]), "%!(EXTRA")
+		message := failed.Text([3]int64(fault[1:]))
 		if diff := cmp.Diff([]any{c[1], 6 + i, []int64{1, 0, 0, 2, 0, 0}}, []any{message, failed.Pos.Line, fault[4:]}); diff != "" {
 			t.Errorf("%s:\n%s", c[0], diff)
 		}
