@@ -54,7 +54,7 @@ func (t Timing) where() string {
 		return "on no device"
 	}
 	if t.Simulated {
-		return "in the simulator on " + t.On.Name() + ", not a GPU's time"
+		return "in the simulator on the CPU, not a GPU's time"
 	}
 	return "on " + t.On.Name()
 }

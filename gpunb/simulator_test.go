@@ -211,7 +211,7 @@ func TestLaunchesOnOneArrayLoseNoUpdate(t *testing.T) {
 func TestTimeSaysWhenItIsTheSimulators(t *testing.T) {
 	k, out := onlyKernel(t, countingSource), cpuZeros(1)
 	took := gpunb.Time(func() { k.Launch(one, out, 1) })
-	if wantText(t, took.String(), "in the simulator on cpu, not a GPU's time"); !took.Simulated {
+	if wantText(t, took.String(), "in the simulator on the CPU, not a GPU's time"); !took.Simulated {
 		t.Error("a launch on cpu is not marked as simulated")
 	}
 	a := gpunb.Iota[int](10)

@@ -80,7 +80,7 @@ func (w *warp) explainOverrun(who string, a *area, e element) (message, cure str
 		message = fmt.Sprintf("%s %s, which is before the start of %s", who, e.text, name)
 		cure = "Guard the threads at the edge, as in: if (i > 0)."
 	case e.argument > 0:
-		cure = "Guard the access, as in: if (i < n). A launch usually has more threads than there are elements."
+		cure = "Guard the access, as in: if (i < n), since a launch usually has threads to spare. If it is guarded, check how the index is worked out."
 	case a.object != nil && a.object.Dynamic:
 		message += fmt.Sprintf(", as SharedBytes is %d", w.SharedBytes)
 		cure = "Config.SharedBytes gives the size of an extern __shared__ array in bytes: its elements times the size of one."
