@@ -139,7 +139,12 @@ func (l *launch) pass(c *device.Call, i int, arg any) {
 	var memory driver.Memory
 	switch a, isArray := arg.(operand); {
 	case isArray:
-		memory = l.passArray(c, i, a.untyped(l.op))
+		v := a.untyped(l.op)
+		if l.holdArray(c, i, v); !c.ListArrays { // describing an array is a visible share of a launch on a GPU
+			c.Word(uint64(v.storage.buffer.Memory.Ptr) + uint64(v.offset))
+			return
+		}
+		memory = v.memory()
 	case reflect.ValueOf(arg).Kind() == reflect.Slice:
 		memory = l.passSlice(c, i, reflect.ValueOf(arg))
 	case arg != nil:
@@ -148,7 +153,7 @@ func (l *launch) pass(c *device.Call, i int, arg any) {
 	c.Pointer(driver.Array{Memory: memory, Name: l.params[i].Name, ElemSize: want.Elem.Size})
 }
 
-func (l *launch) passArray(c *device.Call, i int, v *view) driver.Memory {
+func (l *launch) holdArray(c *device.Call, i int, v *view) {
 	pointee := l.params[i].Type.Elem
 	if !cvalue.Holds(pointee, v.elem) {
 		l.refuse(i, "%v", cvalue.Mismatch(pointee, v.elem, "an array"))
@@ -162,7 +167,6 @@ func (l *launch) passArray(c *device.Call, i int, v *view) driver.Memory {
 	if !pointee.Const && !l.onCopies {
 		v.noteChange(l.op)
 	}
-	return v.memory()
 }
 
 func (l *launch) passSlice(c *device.Call, i int, slice reflect.Value) driver.Memory {

@@ -29,7 +29,8 @@ func (l *launch) passGo(c *device.Call, i int, arg any) {
 		if v.elem != want.Elem {
 			l.refuse(i, "it was given an array of %v; use elements of %v", v.elem, want.Elem)
 		}
-		memory = l.passArray(c, i, v)
+		l.holdArray(c, i, v)
+		memory = v.memory()
 	case reflect.ValueOf(arg).Kind() == reflect.Slice && reflect.TypeOf(arg).Elem() == element.Go(want.Elem):
 		memory = l.passSlice(c, i, reflect.ValueOf(arg))
 	case arg != nil:
