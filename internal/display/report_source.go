@@ -77,7 +77,8 @@ func (f sourceFile) startsWith(n int, prefixes ...string) bool {
 
 func (f sourceFile) startsFunction(n int) bool {
 	line := f.trimmed(n)
-	return (strings.Contains(line, "__global__") || strings.Contains(line, "__device__")) && !f.startsWith(n, "//", "*")
+	isCUDA := strings.Contains(line, "__global__") || strings.Contains(line, "__device__")
+	return isCUDA && !f.startsWith(n, "//", "*") || f.startsWith(n, "func ")
 }
 
 // listed returns the numbers of the lines worth showing, in order.

@@ -81,6 +81,12 @@ func TestReportMarksBothLinesOfARaceAndWastefulCounts(t *testing.T) {
 	}
 }
 
+func TestReportKeepsAGoKernelsSignature(t *testing.T) {
+	source := "func k(t jit.Thread) {\n" + strings.Repeat("\tidle()\n", 40) + "\twork()\n}\n"
+	text := Report(Inspection{Sources: map[string]string{"k.go": source}, Lines: []report.LineCounts{ran("k.go", 42, report.Counts{})}}).Text
+	requireText(t, text, []string{"func k(t jit.Thread) {", "work()"}, nil)
+}
+
 func TestReportElidesIdleLines(t *testing.T) {
 	source := strings.Repeat("__global__ void other() {}\n", 3000) + "// About k.\n__global__ void k(int a,\n  int b) {\n" +
 		strings.Repeat("  idle();\n", 40) + "  // Why.\n  if (a) {\n    work();\n  }\n}\n__global__ void next() {}\n"
