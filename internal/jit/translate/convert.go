@@ -32,6 +32,12 @@ func (f *function) conversion(arg ast.Expr, to types.Type, pos token.Pos) code {
 	}
 	converted := cast(to, c)
 	if is(to, types.IsInteger) && is(c.typ, types.IsInteger) {
+		switch {
+		case sizeOf(c.typ) > 2 && wrapsIn16Bits(to, c.bounds()):
+			converted = wrapped(to, c)
+		case sizeOf(c.typ) == 1 && sizeOf(to) > 1:
+			converted = cast(to, call(types.Typ[types.Int32], "go::widen", c))
+		}
 		converted = converted.spanning(c.bounds())
 	}
 	converted.stable = c.stable

@@ -135,6 +135,9 @@ func (f *function) unary(e *ast.UnaryExpr, t types.Type) code {
 		if isSigned(t) && !isNarrow(t) && !s.fits(t) {
 			return call(t, "go::neg", x.exact())
 		}
+		if wrapsIn16Bits(t, s) {
+			return wrapped(t, prefix(t, "-", x.exact()))
+		}
 		return truncated(prefix(t, "-", x.exact())).spanning(s)
 	}
 	return x

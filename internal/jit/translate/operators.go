@@ -37,8 +37,19 @@ func (f *function) binary(a code, op token.Token, b code, pos token.Pos) code {
 	if b.bare {
 		a = a.exact()
 	}
-	return truncated(f.arithmetic(a, op, b, pos)).spanning(a.bounds().apply(op, b.bounds()))
+	result, s := f.arithmetic(a, op, b, pos), a.bounds().apply(op, b.bounds())
+	if op == token.ADD || op == token.SUB || op == token.MUL || op == token.QUO && b.bounds().has(-1) {
+		if wrapsIn16Bits(a.typ, s) {
+			return wrapped(a.typ, result)
+		}
+	}
+	return truncated(result).spanning(s)
 }
+
+// wrapsIn16Bits reports whether t has 16 bits, and a value in s may need more. Such a value must go through wrapped.
+func wrapsIn16Bits(t types.Type, s span) bool { return sizeOf(t) == 2 && (s.lo == nil || !s.fits(t)) }
+
+func wrapped(t types.Type, c code) code { return call(t, "go::wrap<"+basicName(t)+">", c) }
 
 // truncated undoes C++'s promotion of 8 and 16 bits to int.
 func truncated(c code) code {

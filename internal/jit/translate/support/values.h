@@ -122,6 +122,20 @@ __device__ __forceinline__ T mul(A a, B b) {
   return T(wrapping<T>(a) * wrapping<T>(b));
 }
 
+// NVIDIA's assembler gives 32768 for the 16-bit negation of -32768. The empty asm keeps the arithmetic in 32 bits.
+template <class T>
+__device__ __forceinline__ T wrap(unsigned a) {
+  asm("" : "+r"(a));
+  return T(a);
+}
+
+// NVRTC mixes bytes 1 and 3 of a word into a weighted sum of its bytes 0 and 2, unless it cannot see that they are
+// bytes.
+__device__ __forceinline__ int widen(int byte) {
+  asm("" : "+r"(byte));
+  return byte;
+}
+
 template <class T>
 __device__ __forceinline__ T neg(T a) {
   return T(0 - wrapping<T>(a));

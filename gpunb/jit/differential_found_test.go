@@ -1,0 +1,53 @@
+package jit_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/gpunb/jit"
+	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
+)
+
+// r0 has the name of the first field in the struct that carries several results.
+type r0 struct{ bytes [4]uint8 }
+
+// sparse returns a short literal inside that struct.
+func sparse(x int) ([5]int, r0) { return [5]int{x}, r0{} }
+
+type weighed struct {
+	weight float64
+	bytes  [4]uint8
+}
+
+// miscompiled has what NVIDIA's compilers get wrong in plain CUDA C. The negations go wrong only on a GPU.
+func miscompiled(_ jit.Thread, shorts []int16, chars []int8, items []weighed, out []int) {
+	out[0] = int(-shorts[0])
+	out[1] = int(^shorts[1] + 1)
+	out[2] = int(int16(-int32(shorts[2])))
+
+	item := items[0]
+	items[1] = item
+	out[3] = 27 + 3*int(item.bytes[0]) + 5*int(item.bytes[2])
+
+	char := chars[0]
+	if char++; chars[1] < char {
+		out[4] = 1
+	}
+
+	five, _ := sparse(out[0])
+	out[5] = five[2]
+}
+
+func TestFaultsOfNVIDIAsCompilersAreAvoided(t *testing.T) {
+	nvrtctest.Require(t)
+	shorts, chars := slices.Repeat([]int16{math.MinInt16}, 3), []int8{math.MaxInt8, -95}
+	items := []weighed{{1, [4]uint8{1, 2, 3, 4}}, {}}
+	got, want := make([]int, 6), make([]int, 6)
+	miscompiled(jit.Thread{}, shorts, chars, items, want)
+	jit.MustCompile(miscompiled, jit.Unchecked).Launch(gpunb.Threads(1, 1), shorts, chars, items, got)
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
