@@ -47,8 +47,10 @@ func (t *translation) finding(r record) report.Finding {
 	f.Cure = "Go would panic here too. Test for that case first, or check the launch's arguments."
 	if check.Array != "" {
 		f.Kind, f.Array, f.Index = report.OutOfBounds, check.Array, int(r.Values[0])
-		f.Cure = fmt.Sprintf("Guard the access, as in: if i < len(%s). A launch usually has more threads than there are elements.", check.Array)
-		if f.Index < 0 {
+		f.Cure = fmt.Sprintf("Test the index against len(%s) first, since a launch usually has threads to spare, or check how it is worked out.", check.Array)
+		if strings.HasPrefix(f.Message, "slice bounds") {
+			f.Cure = "The bounds must be in order, and within the capacity."
+		} else if f.Index < 0 {
 			f.Cure = "Guard the threads at the edge, as in: if i > 0."
 		}
 	}

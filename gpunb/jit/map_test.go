@@ -28,6 +28,8 @@ func TestMap(t *testing.T) {
 		roots := jit.Map(math.Sqrt, a)
 		wantElements(t, roots.Download(), 1, 2, 3, 4)
 		wantElements(t, roots.Shape(), 2, 2)
+		pixels := jit.MapTo[uint8](func(x float32) uint8 { return uint8(x) }, gpunb.Upload([]float32{1.5, 300}, on))
+		wantElements(t, pixels.Download(), 1, 44)
 
 		minus := func(x, y float64) float64 { return x - y }
 		wantElements(t, jit.Map(minus, a, b).Download(), 0, 2, 6, 12)
@@ -100,6 +102,14 @@ func TestMapInOtherEnvironments(t *testing.T) {
 		rerun(t, "^TestMap(FailsAlikeEverywhere|Refusals)?$", "GPUNB_DEVICE=sim")
 	})
 	t.Run("no NVRTC", func(t *testing.T) { rerun(t, "^TestMap$", "GPUNB_DEVICE=cpu", "GPUNB_NVRTC="+t.TempDir()) })
+}
+
+func TestFilesThatWereNotBuiltAreLeftOut(t *testing.T) {
+	nvrtctest.Require(t)
+	printed, err := exec.CommandContext(t.Context(), "go", "run", "testdata/listed/one.go").CombinedOutput()
+	if err != nil || string(printed) != "[0]" {
+		t.Errorf("got %q, with the error %v", printed, err)
+	}
 }
 
 func rerun(t *testing.T, tests string, env ...string) {

@@ -49,7 +49,8 @@ func (Thread) Fence() { panic(outsideKernel) }
 // Ballot returns a bit for each lane of the warp that passes true. All lanes must call it.
 func (Thread) Ballot(bool) uint32 { panic(outsideKernel) }
 
-// Printf prints numbers, booleans and constant strings as package fmt does. The format must be a constant.
+// Printf prints numbers, booleans and constant strings with the verbs of package fmt. The format must be a constant.
+// Floats are written as C writes them, and no String method is called.
 func (Thread) Printf(format string, args ...any) { panic(outsideKernel) }
 
 // Shared returns n elements that the threads of a block share. N must be a constant. Each call in the source has

@@ -46,13 +46,38 @@ func packageOf(filename string) (*checked, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.addSiblings(filename)
-	p.check()
+	if !builtFromListedFiles() || !p.standsAlone() {
+		p.addSiblings(filename)
+		p.check()
+	}
 	if packages.byFile == nil {
 		packages.byFile = map[string]*checked{}
 	}
 	packages.byFile[filename] = p
 	return p, nil
+}
+
+// builtFromListedFiles reports a build such as "go run a.go", which leaves the folder's other files out.
+func builtFromListedFiles() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && info.Path == "command-line-arguments"
+}
+
+// standsAlone checks the files so far, and reports whether they declare all the names and methods that they use.
+func (p *checked) standsAlone() bool {
+	p.check()
+	return !slices.ContainsFunc(p.errors, func(e types.Error) bool {
+		name, undefined := strings.CutPrefix(e.Msg, "undefined: ")
+		return undefined && !strings.Contains(name, ".") || strings.Contains(e.Msg, "has no field or method")
+	})
+}
+
+// hasMain reports whether a file declares a program's main function.
+func hasMain(file *ast.File) bool {
+	return slices.ContainsFunc(file.Decls, func(decl ast.Decl) bool {
+		f, ok := decl.(*ast.FuncDecl)
+		return ok && f.Recv == nil && f.Name.Name == "main"
+	})
 }
 
 func parse(filename, text string) (*checked, error) {
@@ -62,7 +87,8 @@ func parse(filename, text string) (*checked, error) {
 
 func (p *checked) add(filename, text string) error {
 	file, err := parser.ParseFile(p.fset, filename, text, parser.ParseComments|parser.SkipObjectResolution)
-	if err == nil && (p.files == nil || file.Name.Name == p.files[0].Name.Name) {
+	isAnotherProgram := err == nil && hasMain(file) && slices.ContainsFunc(p.files, hasMain)
+	if err == nil && !isAnotherProgram && (p.files == nil || file.Name.Name == p.files[0].Name.Name) {
 		p.files, p.texts[filename] = append(p.files, file), text
 	}
 	return err
@@ -111,6 +137,7 @@ func buildContext() build.Context {
 }
 
 func (p *checked) check() {
+	p.errors = nil
 	p.info = &types.Info{
 		Types:        map[ast.Expr]types.TypeAndValue{},
 		Instances:    map[*ast.Ident]types.Instance{},

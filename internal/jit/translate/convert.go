@@ -30,6 +30,15 @@ func (f *function) conversion(arg ast.Expr, to types.Type, pos token.Pos) code {
 	case is(to, types.IsComplex):
 		return call(to, "go::convert<"+basicName(partOf(to))+">", c)
 	}
+	stable := c.stable
+	if is(to, types.IsInteger) && is(c.typ, types.IsFloat) {
+		// A GPU would clamp where Go's compilers go through a wider integer and wrap.
+		if sizeOf(to) < 4 {
+			c = cast(types.Typ[types.Int32], c)
+		} else if sizeOf(to) == 4 && is(to, types.IsUnsigned) {
+			c = cast(types.Typ[types.Int64], c)
+		}
+	}
 	converted := cast(to, c)
 	if is(to, types.IsInteger) && is(c.typ, types.IsInteger) {
 		switch {
@@ -40,7 +49,7 @@ func (f *function) conversion(arg ast.Expr, to types.Type, pos token.Pos) code {
 		}
 		converted = converted.spanning(c.bounds())
 	}
-	converted.stable = c.stable
+	converted.stable = stable
 	return converted
 }
 

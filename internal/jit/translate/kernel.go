@@ -48,6 +48,7 @@ func (f *function) threadKernel(name string) string {
 		t := f.concrete(v.Type())
 		if !isKind[*types.Slice](t) {
 			typeName := f.passedType(t, v.Pos())
+			f.passByValue(t, v.Pos())
 			list = append(list, declaration(typeName, f.bind(v).text))
 			continue
 		}
@@ -86,6 +87,15 @@ func (f *function) passedType(t types.Type, pos token.Pos) string {
 	return name
 }
 
+// passByValue leaves room for the pointers and lengths in the 4 KiB that every GPU has for parameters.
+func (f *function) passByValue(t types.Type, pos token.Pos) {
+	const room = 3 << 10
+	if f.parameterBytes += sizeOf(t); f.parameterBytes > room {
+		f.refuse(pos, "with this, the values passed to the kernel come to %d bytes, and there is room for %d: "+
+			"write a kernel that takes it as a slice", f.parameterBytes, room)
+	}
+}
+
 // mapKernel emits the function, and a kernel that calls it for one element in each thread.
 func (f *function) mapKernel(name string) string {
 	sig := f.signature(f.node)
@@ -117,6 +127,7 @@ func (f *function) mapKernel(name string) string {
 	n, i := f.local("n"), f.local("i")
 	for at, arg := range args {
 		if f.Broadcast[at] {
+			f.passByValue(f.concrete(params[at].Type()), params[at].Pos())
 			list = append(list, typeNames[at]+" "+arg)
 		} else {
 			list = append(list, "const "+typeNames[at]+" *"+arg)

@@ -156,6 +156,9 @@ func (f *function) shared(e *ast.CallExpr, name string) code {
 	if most := maxSharedBytes / max(sizeOf(elem(t)), 1); n < 1 || n > most {
 		f.refuse(size.Pos(), "shared memory cannot hold %d of %s: ask for 1 to %d, which fill a block's 48 KiB", n, f.goName(elem(t)), most)
 	}
+	if f.sharedBytes += n * sizeOf(elem(t)); f.sharedBytes > maxSharedBytes {
+		f.refuse(size.Pos(), "with this, the kernel's shared memory comes to %d bytes, and a block has 48 KiB: use smaller tiles", f.sharedBytes)
+	}
 	f.noteZero(elem(t))
 	length := f.expr(size)
 	name = f.local(name)

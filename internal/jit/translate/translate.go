@@ -49,7 +49,8 @@ type program struct {
 
 	constantLines, prototypeLines, functionLines []line
 
-	makesNil, checksNil bool
+	makesNil, checksNil         bool
+	sharedBytes, parameterBytes int64
 }
 
 func newProgram(in Input) *program {

@@ -99,6 +99,10 @@ func (p *program) variable(e ast.Expr) *types.Var {
 
 // bind gives a variable its name.
 func (f *function) bind(v *types.Var) code {
+	const largest = 128 << 10
+	if size := sizeOf(f.concrete(v.Type())); size > largest {
+		f.refuse(v.Pos(), "%s takes %d bytes in every thread, and the limit is %d: pass a slice to work in", v.Name(), size, largest)
+	}
 	f.variables[v] = code{text: f.local(v.Name()), typ: f.concrete(v.Type()), stable: f.changes[v] == 0}
 	return f.variables[v]
 }

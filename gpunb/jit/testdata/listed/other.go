@@ -1,0 +1,3 @@
+package main
+
+func max(a, _ int) int { return a }
