@@ -11,7 +11,7 @@ import (
 )
 
 // r0 has the name of the first field in the struct that carries several results.
-type r0 struct{ bytes [4]uint8 }
+type r0 struct{ N int }
 
 // sparse returns a short literal inside that struct.
 func sparse(x int) ([5]int, r0) { return [5]int{x}, r0{} }

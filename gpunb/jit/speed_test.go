@@ -141,7 +141,8 @@ func BenchmarkFirstLaunchAgainstNumba(b *testing.B) {
 	for b.Loop() {
 		for i, side := range sides {
 			context, launch := timeFirstLaunch(b, side.command)
-			sides[i].contexts, sides[i].launches = append(side.contexts, context), append(side.launches, launch)
+			sides[i].contexts = append(sides[i].contexts, context)
+			sides[i].launches = append(sides[i].launches, launch)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
