@@ -28,8 +28,9 @@ func miscompiled(_ jit.Thread, shorts []int16, chars []int8, items []weighed, ou
 	out[2] = int(int16(-int32(shorts[2])))
 
 	item := items[0]
-	items[1] = item
-	out[3] = 27 + 3*int(item.bytes[0]) + 5*int(item.bytes[2])
+	out[3] = int(27 + 3*uint64(item.bytes[0]) + 5*uint64(item.bytes[2]))
+	out[5] = int(uint64(item.bytes[0]) + 3*uint64(item.bytes[1]) + 5*uint64(item.bytes[2]))
+	items[1].bytes = item.bytes
 
 	char := chars[0]
 	if char++; chars[1] < char {
@@ -37,14 +38,16 @@ func miscompiled(_ jit.Thread, shorts []int16, chars []int8, items []weighed, ou
 	}
 
 	five, _ := sparse(out[0])
-	out[5] = five[2]
+	for i, x := range five {
+		out[6+i] = x
+	}
 }
 
 func TestFaultsOfNVIDIAsCompilersAreAvoided(t *testing.T) {
 	nvrtctest.Require(t)
 	shorts, chars := slices.Repeat([]int16{math.MinInt16}, 3), []int8{math.MaxInt8, -95}
 	items := []weighed{{1, [4]uint8{1, 2, 3, 4}}, {}}
-	got, want := make([]int, 6), make([]int, 6)
+	got, want := slices.Repeat([]int{-1}, 11), slices.Repeat([]int{-1}, 11)
 	miscompiled(jit.Thread{}, shorts, chars, items, want)
 	jit.MustCompile(miscompiled, jit.Unchecked).Launch(gpunb.Threads(1, 1), shorts, chars, items, got)
 	if !slices.Equal(got, want) {
