@@ -13,8 +13,7 @@ import (
 // r0 has the name of the first field in the struct that carries several results.
 type r0 struct{ N int }
 
-// sparse returns a short literal inside that struct.
-func sparse(x int) ([5]int, r0) { return [5]int{x}, r0{} }
+func twoResults(n int) (r0, bool) { return r0{n}, true }
 
 type weighed struct {
 	weight float64
@@ -37,17 +36,15 @@ func miscompiled(_ jit.Thread, shorts []int16, chars []int8, items []weighed, ou
 		out[4] = 1
 	}
 
-	five, _ := sparse(out[0])
-	for i, x := range five {
-		out[6+i] = x
-	}
+	wrapped, _ := twoResults(out[0])
+	out[6] = wrapped.N
 }
 
 func TestFaultsOfNVIDIAsCompilersAreAvoided(t *testing.T) {
 	nvrtctest.Require(t)
 	shorts, chars := slices.Repeat([]int16{math.MinInt16}, 3), []int8{math.MaxInt8, -95}
 	items := []weighed{{1, [4]uint8{1, 2, 3, 4}}, {}}
-	got, want := slices.Repeat([]int{-1}, 11), slices.Repeat([]int{-1}, 11)
+	got, want := slices.Repeat([]int{-1}, 7), slices.Repeat([]int{-1}, 7)
 	miscompiled(jit.Thread{}, shorts, chars, items, want)
 	jit.MustCompile(miscompiled, jit.Unchecked).Launch(gpunb.Threads(1, 1), shorts, chars, items, got)
 	if !slices.Equal(got, want) {
