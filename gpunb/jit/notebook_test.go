@@ -25,7 +25,7 @@ func twice(x int) int { return 2 * x }`,
 		"func before() {\n\tfmt.Println()\n}\n%%\n"+inspect+countCached,
 		"%%\nfmt.Print(jit.Map(twice, gpunb.Iota[int](3)))\njit.MustCompile(double).Launch(gpunb.Threads(4, 4), []int{1, 2, 3})",
 		"%%\na := gpunb.Iota[int](3)\nn := a.Len()\njit.Map(func(x int) int {\n\treturn x + n\n}, a)",
-		"%%\njit.MustCompile(func(t jit.Thread, xs []int) {\n\tx := xs[t.Global()]\n\txs[1-t.Global()] = x + 1\n}).Launch(gpunb.Threads(2, 2), []int{1, 2})",
+		"%%\ngpunb.Use(gpunb.CPU()); jit.MustCompile(func(t jit.Thread, xs []int) {\n\tx := xs[t.Global()]\n\txs[1-t.Global()] = x + 1\n}).Launch(gpunb.Threads(2, 2), []int{1, 2})",
 		"var k = jit.MustCompile(func(t jit.Thread) {\n\tgo twice(1)\n})",
 	).Cells
 	wantPhrases(t, cells[1].Plain, "out of bounds · line 3", "xs[i] = twice(xs[i])")
