@@ -1,0 +1,20 @@
+package primitive
+
+import "github.com/gpunb/gpunb/internal/device"
+
+// Generators fill an array from nothing but their arguments.
+type Generators interface {
+	Iota(c *device.Call, out Array)
+	Random(c *device.Call, job Random)
+}
+
+// Random fills Out with values that depend only on Key and each element's index.
+type Random struct {
+	Out Array
+	Key uint64
+	// Integers are Lo plus a value below Span, where a Span of 0 stands for the type's whole range.
+	Lo, Span uint64
+	// Floats are Scale * (Start + Width*u) for u in [0, 1), rounded down, and at most Last.
+	// Scale is 1 unless the true width would overflow.
+	Start, Width, Scale, Last float64
+}
