@@ -23,22 +23,6 @@ var (
 	h100 = driver.Properties{Arch: 90, CUDA: 13000, Processors: 132, L2Bytes: 50 << 20, MaxSharedPerBlock: 227 << 10}
 )
 
-func TestSortTilesFitEveryCard(t *testing.T) {
-	for _, card := range []driver.Properties{t4, a100, l4, h100} {
-		for _, keyBytes := range []int{1, 2, 4, 8} {
-			for _, valueBytes := range []int{0, 1, 2, 4, 8} {
-				for _, n := range []int{1, 1 << 24, 1<<30 - 1, 1 << 33} {
-					tile := chooseTile(&card, n, keyBytes, valueBytes)
-					padded := ceilDiv(n, max(tile.size(), 1)) * tile.size()
-					if tile.rows < 4 || tile.sharedBytes() > card.MaxSharedPerBlock || tile.countBytes == 4 && padded >= 1<<30 {
-						t.Errorf("sm_%d, n = %d: tile %+v with %d shared bytes", card.Arch, n, tile, tile.sharedBytes())
-					}
-				}
-			}
-		}
-	}
-}
-
 // paperCard accepts work for a card that is not there, and checks each launch against that card's limits.
 type paperCard struct {
 	*cpu.Driver
@@ -55,6 +39,12 @@ func (p *paperCard) Alloc(size int) (driver.Memory, error) {
 }
 
 func (p *paperCard) Free(driver.Memory) error { return nil }
+
+// Download gives zeros, since the card has no memory.
+func (p *paperCard) Download(dst []byte, _ driver.Memory, _ driver.Stream) error {
+	clear(dst)
+	return nil
+}
 
 func (p *paperCard) Load(code *driver.Code) (driver.Module, error) {
 	// NVRTC 12 puts its own version where package elf expects ELF's.
@@ -99,35 +89,25 @@ func arrayOf[T any](t *testing.T, n int) primitive.Array {
 	return primitive.Array{Memory: driver.Memory{Ptr: 1 << 20, Size: n * elem.Size}, Type: elem}
 }
 
-// Without a GPU this is what can be known: every kernel compiles for the oldest and the tuned card, and fits it.
-func TestKernelsCompileAndFit(t *testing.T) {
+// compileAndFit checks what can be known without a GPU: the kernels that work launches compile for the oldest and
+// the tuned card, and fit it.
+func compileAndFit(t *testing.T, work func(set Primitives, c *device.Call)) {
+	t.Parallel()
+	nvrtctest.Require(t)
 	for _, card := range []driver.Properties{t4, h100} {
 		t.Run(fmt.Sprint("sm_", card.Arch), func(t *testing.T) {
-			t.Parallel()
-			nvrtctest.Require(t)
 			paper := &paperCard{Driver: cpu.New("cpu"), t: t, properties: card}
-			const n = 1 << 26
-			bytes, shorts, ints := arrayOf[int8](t, n), arrayOf[uint16](t, n), arrayOf[uint32](t, n)
-			floats, doubles := arrayOf[float32](t, n), arrayOf[float64](t, n)
-			few, many := arrayOf[float64](t, 100), arrayOf[int8](t, 1<<32+5)
-			var set Primitives
-			device.New(paper).Do("test", nil, func(c *device.Call) {
-				set.Gather(c, primitive.Gather{Out: ints, In: ints, Order: doubles})
-				for i, a := range []primitive.Array{bytes, shorts, floats, doubles} {
-					set.Add(c, primitive.Add{Out: a, A: a, B: a})
-					set.Iota(c, a)
-					set.Random(c, primitive.Random{Out: a})
-					set.Scan(c, primitive.Scan{Out: a, In: a, Operator: primitive.Sum + primitive.Operator(i), Backward: i%2 == 0})
-					set.Split(c, primitive.Split{Out: a, In: a, Flags: a})
-				}
-				for _, pair := range [][2]primitive.Array{{ints}, {ints, ints}, {floats, doubles}, {doubles}, {few, few}, {many}} {
-					keys, values := pair[0], pair[1]
-					set.Sort(c, primitive.Sort{KeysOut: keys, KeysIn: keys, ValuesOut: values, ValuesIn: values, HighBit: 8 * keys.Type.Size})
-				}
-			})
+			device.New(paper).Do("test", nil, func(c *device.Call) { work(Primitives{}, c) })
 			if paper.launches == 0 {
 				t.Error("nothing was launched")
 			}
 		})
 	}
+}
+
+const manyElements = 1 << 26
+
+func everyWidth(t *testing.T) []primitive.Array {
+	const n = manyElements
+	return []primitive.Array{arrayOf[int8](t, n), arrayOf[uint16](t, n), arrayOf[float32](t, n), arrayOf[float64](t, n)}
 }

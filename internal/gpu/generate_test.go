@@ -1,0 +1,17 @@
+package gpu
+
+import (
+	"testing"
+
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+func TestGeneratorsCompileAndFit(t *testing.T) {
+	compileAndFit(t, func(set Primitives, c *device.Call) {
+		for _, a := range everyWidth(t) {
+			set.Iota(c, a)
+			set.Random(c, primitive.Random{Out: a})
+		}
+	})
+}

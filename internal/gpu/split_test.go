@@ -1,0 +1,16 @@
+package gpu
+
+import (
+	"testing"
+
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+func TestSelectionsCompileAndFit(t *testing.T) {
+	compileAndFit(t, func(set Primitives, c *device.Call) {
+		for _, a := range everyWidth(t) {
+			set.Split(c, primitive.Split{Out: a, In: a, Flags: a})
+		}
+	})
+}
