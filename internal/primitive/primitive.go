@@ -21,6 +21,7 @@ type Set interface {
 	Scans
 	Selections
 	Sorts
+	SparseMatrices
 }
 
 // Array is typed memory. The zero Array stands for none.

@@ -1,0 +1,92 @@
+// Multiplies a sparse matrix by a vector, as a segmented sum of its entries' products.
+//
+// The entries of all rows form one sequence, in which a bit of the column marks the last entry of each row. An empty
+// row has one entry, with no column, so counting the marks gives the row. A block takes a tile of that sequence and a
+// thread takes Items consecutive entries: all have the same work, however long the rows are.
+//
+// A row that goes on in the next tile leaves its sum so far in `carries`, for spmv_carries.cu.
+#include "operators.cuh"
+#include "pack.cuh"
+#include "warp.cuh"
+
+constexpr unsigned kRowEnd = 1u << 31, kNoColumn = kRowEnd - 1;
+
+// What some consecutive entries come to.
+template <class T>
+struct alignas(2 * sizeof(+T())) Stretch {
+  int rows;  // how many rows end in them
+  T sum;     // the sum of the products after the last of those
+
+  __device__ Stretch then(Stretch next) const { return {rows + next.rows, next.rows ? next.sum : T(sum + next.sum)}; }
+
+  __device__ Stretch fromLaneBelow(int distance) const {
+    return {__shfl_up_sync(kAllLanes, rows, distance), T(__shfl_up_sync(kAllLanes, +sum, distance))};
+  }
+};
+
+// A tile is stored with the threads' packs interleaved, so a warp reads consecutive bytes. The matrix is read once,
+// and __ldcs has the caches drop it before they drop x.
+template <int Threads, class T, int Items>
+__device__ void loadEntries(T (&items)[Items], const T* all) {
+  constexpr int kPacks = Items / Pack<T>::kItems;
+  const uint4* first = reinterpret_cast<const uint4*>(all) + Index(blockIdx.x) * (Threads * kPacks) + threadIdx.x;
+  uint4 packs[kPacks];
+#pragma unroll
+  for (int i = 0; i < kPacks; i++) packs[i] = __ldcs(first + i * Threads);
+  memcpy(items, packs, sizeof items);
+}
+
+template <class T, int Threads, int Items>
+__global__ __launch_bounds__(Threads) void spmv(T* __restrict__ y, T* __restrict__ carries, const T* __restrict__ x,
+                                                const unsigned* allColumns, const T* allValues,
+                                                const Index* __restrict__ firstRows) {
+  constexpr int kWarps = Threads / kLanes;
+
+  // 1. Load the entries, and then what they need of x. All loads of each kind are in flight together.
+  unsigned columns[Items];
+  T values[Items], factors[Items];
+  loadEntries<Threads>(columns, allColumns);
+  loadEntries<Threads>(values, allValues);
+  T* const tileRows = y + firstRows[blockIdx.x];
+#pragma unroll
+  for (int i = 0; i < Items; i++) {
+    const unsigned column = columns[i] & ~kRowEnd;
+    factors[i] = column == kNoColumn ? T(0) : x[column];
+  }
+
+  // 2. Sum the thread's products, starting again after the end of each row.
+  T sums[Items];
+  Stretch<T> through = {};
+#pragma unroll
+  for (int i = 0; i < Items; i++) {
+    sums[i] = through.sum + Mul<T>::apply(values[i], factors[i]);
+    through = {through.rows + int(columns[i] / kRowEnd), columns[i] & kRowEnd ? T(0) : sums[i]};
+  }
+
+  // 3. Find what the entries before the thread's come to: in its warp, and then in the tile.
+#pragma unroll
+  for (int distance = 1; distance < kLanes; distance *= 2) {
+    const Stretch<T> lower = through.fromLaneBelow(distance);
+    if (laneIndex() >= distance) through = lower.then(through);
+  }
+  const Stretch<T> lowerLanes = through.fromLaneBelow(1);
+  __shared__ Stretch<T> perWarp[kWarps];
+  if (laneIndex() == kLanes - 1) perWarp[warpIndex()] = through;
+  __syncthreads();  // each warp reads what the lower ones wrote
+  Stretch<T> before = {};
+#pragma unroll
+  for (int warp = 0; warp < kWarps - 1; warp++) {
+    if (warp < warpIndex()) before = before.then(perWarp[warp]);
+  }
+  if (threadIdx.x == Threads - 1) carries[blockIdx.x] = before.then(through).sum;
+  if (laneIndex() > 0) before = before.then(lowerLanes);
+
+  // 4. Write the rows that end in the thread's entries. Only the first can have begun before them.
+#pragma unroll
+  for (int i = 0; i < Items; i++) {
+    if (columns[i] & kRowEnd) {
+      tileRows[before.rows] = before.sum + sums[i];
+      before = {before.rows + 1, 0};
+    }
+  }
+}
