@@ -11,15 +11,16 @@ type Array[T any] struct {
 
 // Number is an element type that takes arithmetic and can be a sort key.
 type Number interface {
-	integer | ~float32 | ~float64
+	Integer | ~float32 | ~float64
 }
 
 // Flag is an element type that marks elements. A flag is set if it is true or not zero.
 type Flag interface {
-	integer | ~bool
+	Integer | ~bool
 }
 
-type integer interface {
+// Integer is an element type that can be an index.
+type Integer interface {
 	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
 }
 

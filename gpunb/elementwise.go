@@ -1,27 +1,92 @@
 package gpunb
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
 // VecAdd returns a[i] + b[i] for each i, in a's shape. Integers wrap around. The lengths must be equal, and so must the
 // shapes if both have several dimensions. It takes [Into], which may be a or b, and [On].
 func VecAdd[T Number](a, b *Array[T], options ...Option) *Array[T] {
-	return wrap[T](vecAdd(a, b, options))
+	return wrap[T](arithmetic("VecAdd", primitive.Plus, a, b, options))
 }
 
-func vecAdd(left, right operand, options []Option) *view {
-	p := newPlan("VecAdd", intoOption|onOption, options)
+// VecSub returns a[i] - b[i] for each i: 5 3 and 1 4 give 4 -1. In all else it is like [VecAdd].
+func VecSub[T Number](a, b *Array[T], options ...Option) *Array[T] {
+	return wrap[T](arithmetic("VecSub", primitive.Minus, a, b, options))
+}
+
+// VecMul returns a[i] * b[i] for each i: 5 3 and 1 4 give 5 12. In all else it is like [VecAdd].
+func VecMul[T Number](a, b *Array[T], options ...Option) *Array[T] {
+	return wrap[T](arithmetic("VecMul", primitive.Times, a, b, options))
+}
+
+// VecDiv returns a[i] / b[i] for each i, with the shapes and options of [VecAdd].
+//
+// Integers divide as in Go: 7 -7 and 2 2 give 3 -3, and the lowest value divided by -1 is itself. A divisor of 0 is an
+// error that names the first one, and no array changes; the call waits for that check even on a stream.
+// Floats divide as IEEE 754 says, so a divisor of 0 gives an infinity or NaN.
+func VecDiv[T Number](a, b *Array[T], options ...Option) *Array[T] {
+	return wrap[T](arithmetic("VecDiv", primitive.Over, a, b, options))
+}
+
+func arithmetic(op string, operation primitive.Operation, left, right operand, options []Option) *view {
+	p := newPlan(op, intoOption|onOption, options)
 	a, b := p.input("a", left), p.input("b", right)
 	p.sameLength()
 	if len(a.shape) > 1 && len(b.shape) > 1 && !slices.Equal(a.shape, b.shape) {
-		refuse(p.op, "a has shape %v, but b has shape %v; Reshape one if you mean to add them in storage order", a.shape, b.shape)
+		refuse(op, "a has shape %v, but b has shape %v; Reshape one if you mean to pair them in storage order", a.shape, b.shape)
 	}
 	p.output(a.elem, a.length, mayReplaceInput)
 	return p.produce(a.elem, a.shape, func(c *device.Call, out *view) {
-		p.device.primitives.Add(c, primitive.Add{Out: out.array(), A: a.array(), B: b.array()})
+		if operation == primitive.Over && b.elem.IsInteger() {
+			zero := p.device.primitives.FirstOutside(c, primitive.Bounds{Values: b.array(), Low: 1, High: math.MaxUint64})
+			if zero != primitive.AllInside {
+				p.discard(out)
+				refuse(op, "b[%d] is 0, and %v cannot be divided by 0; replace such divisors, or Convert both arrays to floats", zero, b.elem)
+			}
+		}
+		p.device.primitives.Arithmetic(c, primitive.Arithmetic{Out: out.array(), A: a.array(), B: b.array(), Operation: operation})
+	})
+}
+
+// discard frees the result of a call that is about to fail, unless that is the array from Into.
+func (p *plan) discard(out *view) {
+	if out != p.into {
+		out.storage.buffer.Free()
+	}
+}
+
+// Convert returns a's elements as type U, in a's shape: Convert[uint8] of 2.9 -1 300 NaN gives 2 0 255 0.
+// Every device gives the same values.
+//
+//   - An integer becomes another integer as in Go, by wrapping around.
+//   - Any number becomes a float by rounding once, to the nearest. What is too large for float32 becomes an infinity.
+//   - A float becomes an integer by dropping its fraction. What is out of range becomes U's lowest or highest value,
+//     and NaN becomes 0.
+//
+// It takes [Into] and [On]. If U and T have one size, Into(Reinterpret[U](a)) converts in place.
+func Convert[U, T Number](a *Array[T], options ...Option) *Array[U] {
+	return wrap[U](convert((*U)(nil), a, options))
+}
+
+func convert(to typeTag, input operand, options []Option) *view {
+	p := newPlan("Convert", intoOption|onOption, options)
+	a, elem := p.input("a", input), elementOf(p.op, to)
+	if p.into != nil && p.into.elem == elem && elem.Size != a.elem.Size && p.into.overlaps(a) {
+		refuse(p.op, "the array of Into overlaps a, and %v cannot become %v in place, since their sizes differ; use another array", a.elem, elem)
+	}
+	p.output(elem, a.length, mayReplaceInput)
+	sameBits := elem.Size == a.elem.Size && (elem.Class == element.Float) == (a.elem.Class == element.Float)
+	return p.produce(elem, a.shape, func(c *device.Call, out *view) {
+		if !sameBits {
+			p.device.primitives.Convert(c, primitive.Convert{Out: out.array(), In: a.array()})
+		} else if !out.overlaps(a) {
+			c.Copy(out.memory(), a.memory())
+		}
 	})
 }

@@ -1,8 +1,20 @@
-// out[i] = in[order[i]] for elements of any size, one word for each thread.
-#include "pack.cuh"
+// out[i] = in[order[i]], for elements of any number of words. Indices are read as unsigned.
+#include "bounds.cuh"
+#include "move.cuh"
 
-template <class Word>
-__global__ void gather(Word* out, const Word* in, const Index* order, Index words, Index wordsPerElement) {
-  const Index word = globalThread();
-  if (word < words) out[word] = in[order[word / wordsPerElement] * wordsPerElement + word % wordsPerElement];
+template <class Word, class I, int Items>
+__global__ void gather(Word* out, const Word* in, const I* order, Index n, Index words) {
+  moveElements<Items>(out, in, n, words, [=](Index i) { return Move{i, Index(order[i])}; });
+}
+
+// Skips the indices above `highest`, and reports the first.
+template <class Word, class I, int Items>
+__global__ void gatherChecking(Word* out, const Word* in, const I* order, Index n, Index words, Verdict* verdict, I highest) {
+  Index bad = n;
+  moveElements<Items>(out, in, n, words, [&](Index i) {
+    const I from = order[i];
+    if (from > highest) bad = min(bad, i);
+    return Move{i, from > highest ? kNoElement : Index(from)};
+  });
+  if (bad < n) reportBad(verdict, bad);
 }

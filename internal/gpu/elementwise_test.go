@@ -9,8 +9,12 @@ import (
 
 func TestElementwiseCompileAndFit(t *testing.T) {
 	compileAndFit(t, func(set Primitives, c *device.Call) {
-		for _, a := range everyWidth(t) {
-			set.Add(c, primitive.Add{Out: a, A: a, B: a})
+		arrays := everyWidth(t)
+		for i, a := range arrays {
+			for _, operation := range []primitive.Operation{primitive.Operation(i % 3), primitive.Over} {
+				set.Arithmetic(c, primitive.Arithmetic{Out: a, A: a, B: a, Operation: operation})
+			}
+			set.Convert(c, primitive.Convert{Out: arrays[(i+1)%len(arrays)], In: a})
 		}
 	})
 }

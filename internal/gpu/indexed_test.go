@@ -9,7 +9,11 @@ import (
 
 func TestIndexedCompileAndFit(t *testing.T) {
 	compileAndFit(t, func(set Primitives, c *device.Call) {
-		ints := arrayOf[uint32](t, manyElements)
-		set.Gather(c, primitive.Gather{Out: ints, In: ints, Order: arrayOf[int64](t, manyElements)})
+		const n = 1<<32 + 5
+		octets, rows, order := arrayOf[uint8](t, n), arrayOf[[2000]float32](t, manyElements), arrayOf[int32](t, manyElements)
+		set.Gather(c, primitive.Gather{Out: octets, In: octets, Order: arrayOf[int64](t, n)})
+		set.GatherChecking(c, primitive.Gather{Out: rows, In: rows, Order: order})
+		set.Scatter(c, primitive.Scatter{Out: rows, In: rows, Order: order})
+		set.Scatter(c, primitive.Scatter{Out: octets, In: octets, Order: arrayOf[uint8](t, n)})
 	})
 }
