@@ -36,18 +36,22 @@ __device__ void loadEntries(T (&items)[Items], const T* all) {
   memcpy(items, packs, sizeof items);
 }
 
+// The bounds leave the compiler registers enough to keep all of a thread's loads in flight.
 template <class T, int Threads, int Items>
-__global__ __launch_bounds__(Threads) void spmv(T* __restrict__ y, T* __restrict__ carries, const T* __restrict__ x,
-                                                const unsigned* allColumns, const T* allValues,
-                                                const Index* __restrict__ firstRows) {
+__global__ __launch_bounds__(Threads, 1024 / Threads) void spmv(T* y, T* carries, const T* x,
+                                                                const unsigned* allColumns, const T* allValues,
+                                                                const Index* firstRows) {
   constexpr int kWarps = Threads / kLanes;
+  __shared__ Stretch<T> perWarp[kWarps];
+  __shared__ Index firstRow;  // shared, or the compiler would put its load off until step 4
 
-  // 1. Load the entries, and then what they need of x. All loads of each kind are in flight together.
+  // 1. Load the entries, and then what they need of x.
   unsigned columns[Items];
   T values[Items], factors[Items];
   loadEntries<Threads>(columns, allColumns);
   loadEntries<Threads>(values, allValues);
-  T* const tileRows = y + firstRows[blockIdx.x];
+  if (threadIdx.x == 0) firstRow = firstRows[blockIdx.x];
+  __syncwarp();  // without it, or with a __restrict__ x, the values are not asked for until the columns have come
 #pragma unroll
   for (int i = 0; i < Items; i++) {
     const unsigned column = columns[i] & ~kRowEnd;
@@ -70,23 +74,25 @@ __global__ __launch_bounds__(Threads) void spmv(T* __restrict__ y, T* __restrict
     if (laneIndex() >= distance) through = lower.then(through);
   }
   const Stretch<T> lowerLanes = through.fromLaneBelow(1);
-  __shared__ Stretch<T> perWarp[kWarps];
   if (laneIndex() == kLanes - 1) perWarp[warpIndex()] = through;
-  __syncthreads();  // each warp reads what the lower ones wrote
-  Stretch<T> before = {};
+  __syncthreads();  // each warp reads what the others wrote
+  Stretch<T> before = {}, tile = {};
 #pragma unroll
-  for (int warp = 0; warp < kWarps - 1; warp++) {
-    if (warp < warpIndex()) before = before.then(perWarp[warp]);
+  for (int warp = 0; warp < kWarps; warp++) {
+    if (warp == warpIndex()) before = tile;
+    tile = tile.then(perWarp[warp]);
   }
-  if (threadIdx.x == Threads - 1) carries[blockIdx.x] = before.then(through).sum;
   if (laneIndex() > 0) before = before.then(lowerLanes);
 
   // 4. Write the rows that end in the thread's entries. Only the first can have begun before them.
+  T* row = y + firstRow + before.rows;
 #pragma unroll
   for (int i = 0; i < Items; i++) {
     if (columns[i] & kRowEnd) {
-      tileRows[before.rows] = before.sum + sums[i];
-      before = {before.rows + 1, 0};
+      *row = before.sum + sums[i];
+      before.sum = 0;
     }
+    row += columns[i] / kRowEnd;
   }
+  if (threadIdx.x == 0) carries[blockIdx.x] = tile.sum;
 }
