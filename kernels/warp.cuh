@@ -21,12 +21,13 @@ struct Scanned {
 };
 
 // With Add, lanes that hold 3, 1, 4, ... get before = 0, 3, 4, ...
+// A lane may name the first lane of its segment. Then only the last segment below a lane counts, and the last of all.
 template <class Op, class T>
-__device__ Scanned<T> warpScan(T value) {
+__device__ Scanned<T> warpScan(T value, int firstLane = 0) {
 #pragma unroll
   for (int distance = 1; distance < kLanes; distance *= 2) {
     const T lower = T(__shfl_up_sync(kAllLanes, +value, distance));
-    if (laneIndex() >= distance) value = Op::apply(lower, value);
+    if (laneIndex() - firstLane >= distance) value = Op::apply(lower, value);
   }
   const T before = T(__shfl_up_sync(kAllLanes, +value, 1));
   return {laneIndex() == 0 ? Op::identity() : before, fromLane(value, kLanes - 1)};

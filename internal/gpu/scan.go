@@ -2,40 +2,108 @@ package gpu
 
 import (
 	"fmt"
+	"math"
+	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
 const scanThreads = 256
 
-var operatorNames = map[primitive.Operator]string{
-	primitive.Sum: "Add", primitive.Product: "Mul", primitive.Minimum: "Min", primitive.Maximum: "Max",
+// typeAndOperator returns a kernel's first two template arguments, such as "float, Add<float>".
+func typeAndOperator(t *element.Type, op primitive.Operator) string {
+	cType := t.CName()
+	if op == primitive.Sum || op == primitive.Product {
+		cType = wrapping(t)
+	}
+	name := [...]string{primitive.Sum: "Add", primitive.Product: "Mul", primitive.Minimum: "Min", primitive.Maximum: "Max"}[op]
+	return fmt.Sprintf("%s, %s<%[1]s>", cType, name)
+}
+
+// scanLayout is one of the layouts in scan_layouts.cuh, with the shape of the kernel that suits it.
+type scanLayout struct {
+	name                     string
+	fields                   []byte // nil if its one field is the pointer to the heads
+	n                        int    // the elements that the kernel sees
+	flagSize                 int
+	skipsGaps                bool
+	rows, blocksPerProcessor int
+}
+
+// rowFields are the fields of SpreadRows. PitchedRows has all but the last.
+type rowFields struct {
+	length, pitch int
+	reciprocal    uint64
+	heads, gaps   uint32
+	gap           int
+}
+
+func newRowFields(length, pitch, gap int) []byte {
+	f := rowFields{length: length, pitch: pitch, reciprocal: math.MaxUint64 / uint64(pitch), gap: gap}
+	for i := range 32 {
+		if i%pitch == 0 {
+			f.heads |= 1 << i
+		} else if i%pitch >= length {
+			f.gaps |= 1 << i
+		}
+	}
+	size := unsafe.Sizeof(f)
+	if gap == 0 {
+		size = unsafe.Offsetof(f.gap)
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(&f)), size)
+}
+
+// layoutOf does not ask whether the scan is in place, since the layout decides the order in which floats combine.
+func layoutOf(job *primitive.Scan) scanLayout {
+	size, rows := job.In.Type.Size, job.Rows
+	// Bytes and shorts take a register each, so a thread holds fewer packs of them.
+	l := scanLayout{n: job.In.Len(), rows: 2 * min(size, 4), blocksPerProcessor: 4}
+	switch gap := rows.Pitch - rows.Len; {
+	case job.Heads.Exists():
+		l.flagSize = job.Heads.Type.Size
+		l.name = "Flagged<" + element.Word(l.flagSize) + ">"
+	case rows.Count == 0:
+		l.name, l.fields = "OneSegment", []byte{0}
+	case gap < 2*rows.Len || gap*size < 64: // memory moves 64 bytes at a time, so there is little to skip
+		l.name, l.fields = "PitchedRows", newRowFields(rows.Len, rows.Pitch, 0)
+	default:
+		l.name, l.fields = "SpreadRows", newRowFields(rows.Len, rows.Len, gap)
+		l.n, l.skipsGaps, l.rows = rows.Count*rows.Len, true, l.rows/2
+	}
+	return l
 }
 
 // Scan implements primitive.Set.
 func (Primitives) Scan(c *device.Call, job primitive.Scan) {
-	t := job.In.Type
-	cType := t.CName()
-	if job.Operator == primitive.Sum || job.Operator == primitive.Product {
-		cType = wrapping(t)
-	}
-	// Bytes and shorts take a register each, so a thread holds fewer packs of them.
-	rows := 2 * min(t.Size, 4)
-	k := c.Own("scan.cu", fmt.Sprintf("scan<%s, %s<%[1]s>, %[3]t, %d, %d>",
-		cType, operatorNames[job.Operator], job.Backward, scanThreads, rows))
-	tileBytes := scanThreads * rows * packBytes
-	tiles := ceilDiv(job.In.Size, tileBytes)
+	t, layout := job.In.Type, layoutOf(&job)
+	k := c.Own("scan.cu", fmt.Sprintf("scan<%s, %s, %t, %d, %d, %d>",
+		typeAndOperator(t, job.Operator), layout.name, job.Backward, scanThreads, layout.rows, layout.blocksPerProcessor))
+	tileLen := scanThreads * layout.rows * packBytes / t.Size
+	tiles := ceilDiv(layout.n, tileLen)
 	// From much further ahead than an eighth of the cache, data is evicted before its block starts.
-	tilesAhead := c.Device.Driver.Properties().L2Bytes / 8 / tileBytes
+	tilesAhead := c.Device.Driver.Properties().L2Bytes / 8 / (tileLen * (t.Size + layout.flagSize))
 	tree := c.Scratch(treeNodes(tiles) * 8 * ceilDiv(t.Size, 4))
-	c.Zero(tree)
+	if tiles > 1 {
+		c.Zero(tree)
+	}
+	if layout.skipsGaps && job.Out.Ptr != job.In.Ptr {
+		c.Copy(job.Out.Memory, job.In.Memory)
+	}
 	var exclusive uint64
 	if job.Exclusive {
 		exclusive = 1
 	}
+	if layout.fields == nil {
+		c.Pointer(driver.Array{Memory: job.Heads.Memory})
+	} else {
+		copy(c.Arg(len(layout.fields)), layout.fields)
+	}
 	c.Launch(k, device.Blocks(tiles, scanThreads),
-		at(job.Out.Memory), at(job.In.Memory), number(job.In.Len()), number(exclusive), at(tree), number(tilesAhead))
+		at(job.Out.Memory), at(job.In.Memory), number(layout.n), number(exclusive), at(tree), number(tilesAhead))
 }
 
 // treeNodes counts the nodes of the tree in tile_prefix.cuh.
