@@ -1,43 +1,36 @@
 package host
 
 import (
+	"unsafe"
+
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-// FirstOutside implements primitive.Set.
-func (Primitives) FirstOutside(_ *device.Call, job primitive.Bounds) int {
-	span := job.Span()
-	for i := range job.Values.Len() {
-		if unsignedAt(job.Values, i)-job.Low > span {
-			return i
-		}
-	}
-	return primitive.AllInside
+// A move pairs each element of a list with the one in a table that order names.
+type move struct {
+	table, list, order primitive.Array
+	kind               moveKind
+	// In a scatterOwned, elements bound for other places than the count from first on are dropped.
+	first, count uint64
+	// Dropped words are written here, which saves a branch. A local would not do: Go 1.26 removes every store
+	// through a pointer that may point to a local that is never read.
+	dropped uint64
 }
 
-func unsignedAt(a primitive.Array, i int) uint64 {
-	switch a.Type.Size {
-	case 1:
-		return uint64(a.Host[i])
-	case 2:
-		return uint64(elements[uint16](a)[i])
-	case 4:
-		return uint64(elements[uint32](a)[i])
-	default:
-		return elements[uint64](a)[i]
-	}
-}
+type moveKind int
+
+const (
+	gatherAll moveKind = iota // from the table to the list
+	scatterAll
+	scatterOwned
+)
 
 // Gather implements primitive.Set.
 func (Primitives) Gather(_ *device.Call, job primitive.Gather) {
-	size := job.Out.Type.Size
-	parallel.For(job.Order.Len(), grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			copy(job.Out.Host[i*size:][:size], job.In.Host[int(unsignedAt(job.Order, i))*size:])
-		}
-	})
+	m := move{table: job.In, list: job.Out, order: job.Order, kind: gatherAll}
+	parallel.For(job.Order.Len(), grain, m.part)
 }
 
 // GatherChecking implements primitive.Set.
@@ -49,14 +42,127 @@ func (p Primitives) GatherChecking(c *device.Call, job primitive.Gather) int {
 	return bad
 }
 
-// Scatter implements primitive.Set.
+// Scatter implements primitive.Set. For the last value to win, one core must make all the writes to an element.
+// So each core reads the whole list, and keeps what falls in its part of Out.
 func (p Primitives) Scatter(c *device.Call, job primitive.Scatter) int {
-	bad := p.FirstOutside(c, primitive.IndexBounds(job.Order, job.Out.Len()))
-	if bad == primitive.AllInside {
-		size := job.Out.Type.Size
-		for i := range job.Order.Len() {
-			copy(job.Out.Host[int(unsignedAt(job.Order, i))*size:][:size], job.In.Host[i*size:])
+	if bad := p.FirstOutside(c, primitive.IndexBounds(job.Order, job.Out.Len())); bad != primitive.AllInside {
+		return bad
+	}
+	n, owners := job.Order.Len(), scatterOwners(job)
+	parallel.Each(job.Out.Len(), owners, func(_, lo, hi int) {
+		m := move{table: job.Out, list: job.In, order: job.Order, kind: scatterOwned, first: uint64(lo), count: uint64(hi - lo)}
+		if owners == 1 {
+			m.kind = scatterAll
+		}
+		m.part(0, n)
+	})
+	return primitive.AllInside
+}
+
+// scatterOwners returns among how many cores to share the output. Reading the list several times pays only if
+// writes miss the cache, which a sample shows by neighbours whose targets lie far apart.
+func scatterOwners(job primitive.Scatter) int {
+	const mostOwners, samples, farBytes = 8, 32, 1 << 17
+	n := job.Order.Len()
+	owners := min(parallel.Parts(n, grain), mostOwners)
+	if owners == 1 {
+		return 1
+	}
+	far := 0
+	for sample := range samples {
+		i := sample * (n/samples - 1)
+		a, b := unsignedAt(job.Order, i), unsignedAt(job.Order, i+1)
+		if int(max(a, b)-min(a, b))*job.Out.Type.Size >= farBytes {
+			far++
 		}
 	}
-	return bad
+	if far < samples/2 {
+		return 1
+	}
+	return owners
+}
+
+func (m *move) part(lo, hi int) {
+	switch m.order.Type.Size {
+	case 8:
+		moveBy(m, lo, elements[uint64](m.order)[lo:hi])
+	case 4:
+		moveBy(m, lo, elements[uint32](m.order)[lo:hi])
+	default:
+		var wide [1024]uint64
+		widen := bySize(m.order.Type, cast[uint64, uint8], cast[uint64, uint16], nil, nil)
+		for ; lo < hi; lo += len(wide) {
+			n := min(len(wide), hi-lo)
+			widen(unsafe.Pointer(&wide), unsafe.Pointer(&m.order.Host[lo*m.order.Type.Size]), n, false)
+			moveBy(m, lo, wide[:n])
+		}
+	}
+}
+
+// moveBy moves the elements of the list from start on, which order belongs to.
+func moveBy[I uint32 | uint64](m *move, start int, order []I) {
+	size := m.list.Type.Size
+	table, list := unsafe.Pointer(&m.table.Host[0]), unsafe.Pointer(&m.list.Host[start*size])
+	switch size {
+	case 1:
+		moveWords[uint8](m, table, list, order)
+	case 2:
+		moveWords[uint16](m, table, list, order)
+	case 4:
+		moveWords[uint32](m, table, list, order)
+	case 8:
+		moveWords[uint64](m, table, list, order)
+	default:
+		kind, first, count := m.kind, m.first, m.count
+		for i, j := range order {
+			to, from := unsafe.Add(table, int(j)*size), unsafe.Add(list, i*size)
+			if kind == gatherAll {
+				to, from = from, to
+			} else if kind == scatterOwned && uint64(j)-first >= count {
+				continue
+			}
+			// Two fixed moves, which may overlap, are cheaper than a call.
+			switch {
+			case size > 8 && size < 16:
+				*(*uint64)(to), *(*uint64)(unsafe.Add(to, size-8)) = *(*uint64)(from), *(*uint64)(unsafe.Add(from, size-8))
+			case size >= 16 && size <= 32:
+				*(*[16]byte)(to) = *(*[16]byte)(from)
+				*(*[16]byte)(unsafe.Add(to, size-16)) = *(*[16]byte)(unsafe.Add(from, size-16))
+			default:
+				copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
+			}
+		}
+	}
+}
+
+func moveWords[T word, I uint32 | uint64](m *move, table, list unsafe.Pointer, order []I) {
+	at := func(j I) *T { return (*T)(nth[T](table, int(j))) }
+	i := 0
+	switch indices := unsafe.Pointer(&order[0]); m.kind {
+	case gatherAll:
+		for ; i+4 <= len(order); i += 4 {
+			x, j := (*[4]T)(nth[T](list, i)), (*[4]I)(nth[I](indices, i))
+			x[0], x[1], x[2], x[3] = *at(j[0]), *at(j[1]), *at(j[2]), *at(j[3])
+		}
+		for ; i < len(order); i++ {
+			*(*T)(nth[T](list, i)) = *at(order[i])
+		}
+	case scatterAll:
+		for ; i+4 <= len(order); i += 4 {
+			x, j := (*[4]T)(nth[T](list, i)), (*[4]I)(nth[I](indices, i))
+			*at(j[0]), *at(j[1]), *at(j[2]), *at(j[3]) = x[0], x[1], x[2], x[3]
+		}
+		for ; i < len(order); i++ {
+			*at(order[i]) = *(*T)(nth[T](list, i))
+		}
+	case scatterOwned:
+		first, count, dropped := m.first, m.count, (*T)(unsafe.Pointer(&m.dropped))
+		for i, j := range order {
+			to := at(j)
+			if uint64(j)-first >= count {
+				to = dropped
+			}
+			*to = *(*T)(nth[T](list, i))
+		}
+	}
 }

@@ -23,6 +23,7 @@ type Indexed interface {
 const AllInside = -1
 
 // Bounds says that each of Values, read as an unsigned integer, should be from Low to High.
+// Either Low is 0, or it is 1 and High excludes nothing.
 type Bounds struct {
 	Values    Array
 	Low, High uint64
