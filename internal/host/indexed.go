@@ -105,13 +105,13 @@ func moveBy[I uint32 | uint64](m *move, start int, order []I) {
 	table, list := unsafe.Pointer(&m.table.Host[0]), unsafe.Pointer(&m.list.Host[start*size])
 	switch size {
 	case 1:
-		moveWords[uint8](m, table, list, order)
+		moveWordsBy[uint8](m, table, list, order)
 	case 2:
-		moveWords[uint16](m, table, list, order)
+		moveWordsBy[uint16](m, table, list, order)
 	case 4:
-		moveWords[uint32](m, table, list, order)
+		moveWordsBy[uint32](m, table, list, order)
 	case 8:
-		moveWords[uint64](m, table, list, order)
+		moveWordsBy[uint64](m, table, list, order)
 	default:
 		kind, first, count := m.kind, m.first, m.count
 		for i, j := range order {
@@ -135,7 +135,7 @@ func moveBy[I uint32 | uint64](m *move, start int, order []I) {
 	}
 }
 
-func moveWords[T word, I uint32 | uint64](m *move, table, list unsafe.Pointer, order []I) {
+func moveWordsBy[T word, I uint32 | uint64](m *move, table, list unsafe.Pointer, order []I) {
 	at := func(j I) *T { return (*T)(nth[T](table, int(j))) }
 	i := 0
 	switch indices := unsafe.Pointer(&order[0]); m.kind {
