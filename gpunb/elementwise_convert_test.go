@@ -57,7 +57,8 @@ func checkConvert[U, T gpunb.Number](t *testing.T, r *rand.Rand, xs []T) {
 func troublesomeNumbers[T gpunb.Number](r *rand.Rand, n int) []T {
 	xs := edgeValues[T]()
 	for power, exponent := T(1), 0; exponent <= 66; power, exponent = 2*power, exponent+1 {
-		for _, x := range []T{power, power - 1, power + 1, power - T(1)/2, power - power/(1<<6)/(1<<6)/(1<<6)/(1<<6), plainConvert[T](math.Nextafter(float64(power), 0))} {
+		below32, below64 := plainConvert[T](math.Nextafter32(float32(power), 0)), plainConvert[T](math.Nextafter(float64(power), 0))
+		for _, x := range []T{power, power - 1, power + 1, power - T(1)/2, below32, below64} {
 			xs = append(xs, x, 1, 2, 3, -x, 1, 2, 3, 4) // alone among harmless neighbours
 		}
 	}
@@ -83,7 +84,7 @@ func testConvert[T gpunb.Number](t *testing.T) {
 		checkConvert[int8, T], checkConvert[uint8, T], checkConvert[int16, T], checkConvert[uint16, T], checkConvert[int32, T],
 		checkConvert[uint32, T], checkConvert[int, T], checkConvert[uint64, T], checkConvert[celsius, T], checkConvert[float64, T],
 	} {
-		// Each pair has a kernel of its own to compile, so the simulator takes a sample of those between integers.
+		// Each pair has a kernel of its own to compile, so the simulator takes a sample of those from integers.
 		if !onSim() || isFloat[T]() || (i+len(t.Name()))%3 == 0 {
 			check(t, r, xs)
 		}

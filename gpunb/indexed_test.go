@@ -88,7 +88,7 @@ func testIndexedBy[I gpunb.Integer](t *testing.T, everyElement bool) {
 	}
 	r := seeded(1)
 	for i, check := range checks {
-		check(t, r, indexPatterns[i%2], sized(70_001, 1100), sized(600_000, 1500))
+		check(t, r, indexPatterns[i%2], sized(70_001, 1100), sized(1<<20, 1500))
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		r, n := drawRandom(t), lengths.Draw(t, "n")

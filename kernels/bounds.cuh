@@ -17,7 +17,8 @@ __device__ inline void raiseTo(unsigned long long* word, unsigned long long valu
 __device__ inline void reportBad(Verdict* verdict, Index position) { raiseTo(&verdict->notFirstBad, ~position); }
 
 // Checks that each of n unsigned values is from low to low + span, with a grid of any size.
-// A thread stops at its first bad value. Until then it calls visit(pack, count) on each pack, of which count items are real.
+// A thread stops at its first bad value. Until then it calls visit(pack, count) on each pack, of which count items are
+// real.
 template <class T, class Visit>
 __device__ void checkBounds(Verdict* verdict, const T* values, Index n, T low, T span, Visit visit) {
   constexpr int kItems = Pack<T>::kItems;

@@ -6,11 +6,12 @@ template <class To, class From>
 __device__ To converted(From x) {
   if constexpr (kIsFloat<From> && !kIsFloat<To>) {
     // If From cannot hold the highest value, that rounds up to the first value out of range.
-    if (x >= From(highest<To>())) return highest<To>();
-    if (x <= From(lowest<To>())) return lowest<To>();
-    if (x != x) return 0;
+    const From low = lowest<To>(), high = highest<To>();
+    const To inRange = To(x > low && x < high ? x : From(0));  // 0 for NaN
+    return x <= low ? lowest<To>() : x >= high ? highest<To>() : inRange;
+  } else {
+    return To(x);
   }
-  return To(x);
 }
 
 // Neighbouring elements that move in one access.
@@ -19,7 +20,8 @@ struct alignas(Items * sizeof(T)) Group {
   T items[Items];
 };
 
-// A block converts one tile. A group has as many items as a pack of the wider type, so a warp leaves no gaps on either side.
+// A block converts one tile. A group has as many items as a pack of the wider type, so a warp leaves no gaps on either
+// side.
 template <class To, class From, int Threads, int Groups>
 __global__ void __launch_bounds__(Threads) convert(To* out, const From* in, Index n) {
   constexpr int kItems = sizeof(To) > sizeof(From) ? Pack<To>::kItems : Pack<From>::kItems;

@@ -11,19 +11,25 @@ constexpr Index kNoElement = -1;
 
 // Carries out moveAt(i) for each i below n. A block's x runs along the words of an element and its y along the moves,
 // so neighbouring threads reach neighbouring words without a division. A block takes blockDim.y * Items moves.
-template <int Items, class Word, class MoveAt>
+// OneWord promises that words is 1, which saves the multiplications.
+template <int Items, bool OneWord, class Word, class MoveAt>
 __device__ void moveElements(Word* out, const Word* in, Index n, Index words, MoveAt moveAt) {
-  // Each phase starts all its loads before the next needs any.
-  const Index first = Index(blockIdx.x) * (blockDim.y * Items) + threadIdx.y;
+  if (OneWord) words = 1;
+  const Index start = Index(blockIdx.x) * (blockDim.y * Items);
+  const unsigned last = min(n - start, Index(blockDim.y * Items)) - 1;
+
+  // Find the places. Each phase starts all its loads before the next needs any.
   Move moves[Items];
 #pragma unroll
-  for (int item = 0; item < Items; item++) moves[item] = moveAt(min(first + item * blockDim.y, n - 1));
+  for (int item = 0; item < Items; item++) moves[item] = moveAt(start + min(threadIdx.y + item * blockDim.y, last));
 #pragma unroll
   for (int item = 0; item < Items; item++) {
-    if (first + item * blockDim.y >= n) moves[item].from = kNoElement;
+    if (threadIdx.y + item * blockDim.y > last) moves[item].from = kNoElement;
   }
+
+  // Move the words.
 #pragma unroll 1
-  for (Index word = threadIdx.x; word < words; word += blockDim.x) {
+  for (Index word = OneWord ? 0 : threadIdx.x; word < words; word += OneWord ? 1 : blockDim.x) {
     Word loaded[Items] = {};
 #pragma unroll
     for (int item = 0; item < Items; item++) {

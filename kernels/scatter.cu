@@ -30,9 +30,9 @@ __global__ void markTargets(Verdict* verdict, const I* order, Index n, I low, I 
   if (repeats) raiseTo(&verdict->repeats, 1);
 }
 
-template <class Word, class I, int Items>
+template <class Word, class I, int Items, bool OneWord>
 __global__ void scatter(Word* out, const Word* in, const I* order, Index n, Index words) {
-  moveElements<Items>(out, in, n, words, [=](Index i) { return Move{Index(order[i]), i}; });
+  moveElements<Items, OneWord>(out, in, n, words, [=](Index i) { return Move{Index(order[i]), i}; });
 }
 
 // A claim is a position plus 1, so that 0 is none.
@@ -53,7 +53,8 @@ __global__ void claimTargets(Claim* slots, const I* order, Index n, int hashBits
     slot *= kGoldenRatio;
     slot = (slot ^ slot >> 32) * kGoldenRatio >> (64 - hashBits);
     for (;; slot = (slot + 1) & ((1ull << hashBits) - 1)) {
-      const Claim holder = atomicCAS(slots + slot, 0, claim);
+      Claim holder = peek(slots + slot);
+      if (holder == 0) holder = atomicCAS(slots + slot, 0, claim);
       if (holder == 0) return;
       if (order[holder - 1] == target) break;
     }
@@ -62,9 +63,10 @@ __global__ void claimTargets(Claim* slots, const I* order, Index n, int hashBits
 }
 
 // Moves the element that each of n slots names.
-template <class Word, class I, int Items>
-__global__ void scatterClaimed(Word* out, const Word* in, const I* order, Index n, Index words, const Claim* slots, int hashBits) {
-  moveElements<Items>(out, in, n, words, [=](Index slot) {
+template <class Word, class I, int Items, bool OneWord>
+__global__ void scatterClaimed(Word* out, const Word* in, const I* order, Index n, Index words, const Claim* slots,
+                               int hashBits) {
+  moveElements<Items, OneWord>(out, in, n, words, [=](Index slot) {
     const Index winner = Index(slots[slot]) - 1;
     return Move{hashBits > 0 && winner >= 0 ? Index(order[winner]) : slot, winner};
   });

@@ -63,8 +63,8 @@ func launchMove(c *device.Call, file, name string, out, in, order primitive.Arra
 	if wordBytes == packBytes {
 		word = "uint4"
 	}
-	k := c.Own(file, fmt.Sprintf("%s<%s, %s, %d>", name, word, element.Word(order.Type.Size), moveItems))
 	words := out.Type.Size / wordBytes
+	k := c.Own(file, fmt.Sprintf("%s<%s, %s, %d, %t>", name, word, element.Word(order.Type.Size), moveItems, words == 1))
 	across := min(words, moveThreads)
 	down := moveThreads / across
 	shape := device.Shape{Grid: [3]int{ceilDiv(n, down*moveItems), 1, 1}, Block: [3]int{across, down, 1}}

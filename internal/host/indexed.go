@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
@@ -12,7 +13,7 @@ import (
 type move struct {
 	table, list, order primitive.Array
 	kind               moveKind
-	// In a scatterOwned, elements bound for other places than the count from first on are dropped.
+	// A scatterOwned writes only count elements of the table, from first on, and drops the rest.
 	first, count uint64
 	// Dropped words are written here, which saves a branch. A local would not do: Go 1.26 removes every store
 	// through a pointer that may point to a local that is never read.
@@ -59,13 +60,13 @@ func (p Primitives) Scatter(c *device.Call, job primitive.Scatter) int {
 	return primitive.AllInside
 }
 
-// scatterOwners returns among how many cores to share the output. Reading the list several times pays only if
-// writes miss the cache, which a sample shows by neighbours whose targets lie far apart.
+// scatterOwners returns among how many cores to share the output. Reading the list several times pays only for
+// words whose writes miss the cache, which a sample shows by neighbours whose targets lie far apart.
 func scatterOwners(job primitive.Scatter) int {
-	const mostOwners, samples, farBytes = 8, 32, 1 << 17
+	const mostOwners, samples, farBytes = 8, 32, 1 << 19
 	n := job.Order.Len()
 	owners := min(parallel.Parts(n, grain), mostOwners)
-	if owners == 1 {
+	if owners == 1 || element.Word(job.Out.Type.Size) == "" {
 		return 1
 	}
 	far := 0
@@ -82,6 +83,7 @@ func scatterOwners(job primitive.Scatter) int {
 	return owners
 }
 
+// part moves elements lo to hi-1 of the list. It widens short indices a batch at a time.
 func (m *move) part(lo, hi int) {
 	switch m.order.Type.Size {
 	case 8:
@@ -99,7 +101,7 @@ func (m *move) part(lo, hi int) {
 	}
 }
 
-// moveBy moves the elements of the list from start on, which order belongs to.
+// moveBy moves the list's elements from start on, one for each index in order.
 func moveBy[I uint32 | uint64](m *move, start int, order []I) {
 	size := m.list.Type.Size
 	table, list := unsafe.Pointer(&m.table.Host[0]), unsafe.Pointer(&m.list.Host[start*size])
@@ -113,24 +115,34 @@ func moveBy[I uint32 | uint64](m *move, start int, order []I) {
 	case 8:
 		moveWordsBy[uint64](m, table, list, order)
 	default:
-		kind, first, count := m.kind, m.first, m.count
+		moveBytesBy(table, list, order, size, m.kind == gatherAll)
+	}
+}
+
+// moveBytesBy moves elements of any size. Two fixed moves, which may overlap, are cheaper than a call of copy.
+func moveBytesBy[I uint32 | uint64](table, list unsafe.Pointer, order []I, size int, toList bool) {
+	places := func(i int, j I) (to, from unsafe.Pointer) {
+		if toList {
+			return unsafe.Add(list, i*size), unsafe.Add(table, int(j)*size)
+		}
+		return unsafe.Add(table, int(j)*size), unsafe.Add(list, i*size)
+	}
+	switch {
+	case size > 8 && size < 16:
 		for i, j := range order {
-			to, from := unsafe.Add(table, int(j)*size), unsafe.Add(list, i*size)
-			if kind == gatherAll {
-				to, from = from, to
-			} else if kind == scatterOwned && uint64(j)-first >= count {
-				continue
-			}
-			// Two fixed moves, which may overlap, are cheaper than a call.
-			switch {
-			case size > 8 && size < 16:
-				*(*uint64)(to), *(*uint64)(unsafe.Add(to, size-8)) = *(*uint64)(from), *(*uint64)(unsafe.Add(from, size-8))
-			case size >= 16 && size <= 32:
-				*(*[16]byte)(to) = *(*[16]byte)(from)
-				*(*[16]byte)(unsafe.Add(to, size-16)) = *(*[16]byte)(unsafe.Add(from, size-16))
-			default:
-				copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
-			}
+			to, from := places(i, j)
+			*(*uint64)(to), *(*uint64)(unsafe.Add(to, size-8)) = *(*uint64)(from), *(*uint64)(unsafe.Add(from, size-8))
+		}
+	case size >= 16 && size <= 32:
+		for i, j := range order {
+			to, from := places(i, j)
+			*(*[16]byte)(to) = *(*[16]byte)(from)
+			*(*[16]byte)(unsafe.Add(to, size-16)) = *(*[16]byte)(unsafe.Add(from, size-16))
+		}
+	default:
+		for i, j := range order {
+			to, from := places(i, j)
+			copy(unsafe.Slice((*byte)(to), size), unsafe.Slice((*byte)(from), size))
 		}
 	}
 }

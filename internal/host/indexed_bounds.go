@@ -28,8 +28,10 @@ func (Primitives) FirstOutside(_ *device.Call, job primitive.Bounds) int {
 // firstOutside skips the lines of 64 bytes that are all good, and then looks at one value at a time.
 func firstOutside(job *primitive.Bounds, lo, hi int) int {
 	size, span := job.Values.Type.Size, job.Span()
-	bytes := job.Values.Host[lo*size : hi*size]
-	lines := unsafe.Slice((*[8]uint64)(unsafe.Pointer(&bytes[0])), len(bytes)/64)
+	var lines [][8]uint64
+	if count := (hi - lo) * size / 64; count > 0 {
+		lines = unsafe.Slice((*[8]uint64)(unsafe.Pointer(&job.Values.Host[lo*size])), count)
+	}
 	// A word holds several values. Ones has the lowest bit of each, and tops the highest.
 	highest := uint64(math.MaxUint64) >> (64 - 8*size)
 	ones := math.MaxUint64 / highest
