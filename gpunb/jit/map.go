@@ -37,7 +37,7 @@ type mapping struct {
 	hook.Mapping
 	*translation
 	fn     reflect.Value
-	direct loop // nil if fn must be called through reflection
+	direct loop // nil unless fn's signature is a common one
 	// elems has the type of each parameter, and values its one value, or nil if it takes an array.
 	elems  []*element.Type
 	values [][]byte

@@ -55,6 +55,61 @@ func TestMap(t *testing.T) {
 	})
 }
 
+type mixed struct {
+	Small int8
+	Turn  complex64
+	Inner struct {
+		Half uint16
+		Real float64
+	}
+	On   bool
+	Wide int
+}
+
+// Of the functions that follow, the first fills all the registers that Map uses, and each other needs one more or the stack.
+func blend(a, b mixed, x, y float32) mixed {
+	a.Small, a.Turn, a.On, a.Wide = a.Small-b.Small, a.Turn*b.Turn+complex(x, y), a.On != b.On, a.Wide*b.Wide
+	a.Inner.Half, a.Inner.Real = a.Inner.Half+3*b.Inner.Half, a.Inner.Real-b.Inner.Real
+	return a
+}
+func nineIntegers(a, b mixed, k int32) mixed       { return blend(a, b, float32(k), 0) }
+func nineFloats(a, b mixed, x, y, z float32) mixed { return blend(a, b, x+y, z) }
+func withArray(a, b mixed, xy [2]float32) mixed    { return blend(a, b, xy[0], xy[1]) }
+
+type fiveIntegers struct {
+	M mixed
+	N int32
+}
+
+func widened(a mixed) fiveIntegers { return fiveIntegers{a, -int32(a.Small)} }
+
+func TestMapCallsAnySignatureNatively(t *testing.T) {
+	in := make([]mixed, 2500)
+	for i := range in {
+		in[i] = mixed{Small: int8(i), Turn: complex(float32(i), -2), On: i%3 == 0, Wide: -i << 33}
+		in[i].Inner.Half, in[i].Inner.Real = uint16(-i), float64(i)/4
+	}
+	a, b := gpunb.Upload(in, gpunb.On(gpunb.CPU())), in[201]
+	for name, c := range map[string]struct {
+		got  *gpunb.Array[mixed]
+		x, y float32
+	}{
+		"blend":        {jit.Map(blend, a, b, 1, 2), 1, 2},
+		"nineIntegers": {jit.Map(nineIntegers, a, b, -7), -7, 0},
+		"nineFloats":   {jit.Map(nineFloats, a, b, 1, 2, 5), 3, 5},
+		"withArray":    {jit.Map(withArray, a, b, [2]float32{4, 6}), 4, 6},
+	} {
+		for i, got := range c.got.Download() {
+			if want := blend(in[i], b, c.x, c.y); got != want {
+				t.Fatalf("%s: element %d is %v, want %v", name, i, got, want)
+			}
+		}
+	}
+	wantElements(t, jit.MapTo[fiveIntegers](widened, a.Slice(200, 202)).Download(), widened(in[200]), widened(in[201]))
+	wantFailure(t, gpunb.ErrDevice, func() { jit.MapTo[int8](func(m mixed, k uint16) int8 { return int8(k / (m.Inner.Half + 70)) }, a, 1) },
+		"integer divide by zero, at element 70")
+}
+
 func lookUp(x int) int {
 	table := [3]int{10, 20, 30}
 	return table[x] // looks up
@@ -124,7 +179,10 @@ func BenchmarkMap(b *testing.B) {
 	a := gpunb.Random[float32](1<<20, 1)
 	for name, call := range map[string]func(){
 		"direct":    func() { jit.Map(func(x, k float32) float32 { return x * k }, a, 1, gpunb.Into(a)) },
-		"reflected": func() { jit.Map(func(x float32, k int8) float32 { return x * float32(k) }, a, 1, gpunb.Into(a)) },
+		"registers": func() { jit.Map(func(x float32, k int8) float32 { return x * float32(k) }, a, 1, gpunb.Into(a)) },
+		"reflected": func() {
+			jit.Map(func(x float32, k [2]float32) float32 { return x * k[0] }, a, [2]float32{1}, gpunb.Into(a))
+		},
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

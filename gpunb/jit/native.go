@@ -93,6 +93,9 @@ func (m *mapping) runNatively(n int, out driver.Memory, arrays []driver.Memory) 
 	}
 	run := m.direct
 	if run == nil {
+		run = registerLoop(m.fn)
+	}
+	if run == nil {
 		run = m.reflectedLoop
 	}
 	failures := make([]error, parallel.Parts(n, grain))
