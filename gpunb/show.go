@@ -158,7 +158,7 @@ func renderSingle(name string, value any) display.Block {
 			drawn = display.Code(drawn.Text)
 		}
 	case error:
-		drawn = display.Card(display.Bad, "Error", "", display.Code(value.Error()))
+		drawn = display.Card(display.Bad, "Error", "", display.Code(notebook.WithoutPlaces(value.Error())))
 	case time.Duration:
 		return display.Value(name, units.Duration(value))
 	case string:

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,12 +24,16 @@ var (
 const generatedModule = "github.com/gpunb/gpunb/generated"
 
 func TestGeneratedFunctionsMeanTheSameAsKernels(t *testing.T) {
-	nvrtctest.Require(t)
 	dir := *generatedDir
 	if dir == "" {
 		dir = t.TempDir()
 	}
-	for name, text := range generatedProgram(t, generate.Batches(*firstSeed, *generatedCount)) {
+	compareGenerated(t, dir, generate.Batches(*firstSeed, *generatedCount))
+}
+
+func compareGenerated(t *testing.T, dir string, batches [][]int) {
+	nvrtctest.Require(t)
+	for name, text := range generatedProgram(t, batches) {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
@@ -42,7 +47,7 @@ func TestGeneratedFunctionsMeanTheSameAsKernels(t *testing.T) {
 	run.Dir = dir
 	run.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off", "GPUNB_CACHE="+t.TempDir())
 	out, err := run.CombinedOutput()
-	if err != nil || !strings.HasPrefix(string(out), fmt.Sprint(*generatedCount, " functions agree")) {
+	if err != nil || !strings.HasPrefix(string(out), fmt.Sprint(len(slices.Concat(batches...)), " functions agree")) {
 		t.Fatalf("%v; repeat one function with -seed N -functions 1\n%s", err, out)
 	}
 	t.Logf("%s", out)

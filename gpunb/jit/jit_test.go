@@ -268,3 +268,21 @@ func TestInspectPointsAtGoLines(t *testing.T) {
 		t.Errorf("got %v", unchecked)
 	}
 }
+
+func TestInspectUsesGoNames(t *testing.T) {
+	k := mustCompile(t, func(t jit.Thread, local bool, i int) {
+		class := jit.Shared[int32](t, 4) //nolint:staticcheck // it takes the stubs' panics at their word
+		var größe [4]int32
+		if local {
+			größe[i]++
+		} else {
+			class[i] = größe[i%4]
+		}
+	}, jit.Unchecked)
+	for local, name := range map[bool]string{false: "class", true: "größe"} {
+		r := k.Inspect(gpunb.Threads(1, 1), local, 4)
+		if len(r.Findings) == 0 || r.Findings[0].Array != name || !strings.Contains(r.String(), name+"[") || strings.Contains(r.String(), "class_") {
+			t.Errorf("want a finding about %s, got:\n%v", name, r)
+		}
+	}
+}

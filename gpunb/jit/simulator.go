@@ -35,7 +35,7 @@ const (
 
 // Adapt implements module.Origin.
 func (t *translation) Adapt(code *driver.Code) {
-	code.Sources = t.listing.Sources
+	code.Sources, code.Aliases = t.listing.Sources, t.goNames
 	if len(t.checks) == 0 {
 		return
 	}

@@ -27,6 +27,7 @@ type translation struct {
 	source  *load.Function
 	listing *load.Listing
 	checks  []translate.Check
+	goNames map[string]string
 
 	// A mapped function has no gpunb.Kernel to hold its builds.
 	mapped  bool
@@ -75,7 +76,7 @@ func newTranslation(fn reflect.Value, broadcast []bool, options Option) (*transl
 		return nil, refusal(source, err)
 	}
 
-	t := &translation{source: source, checks: out.Checks, mapped: broadcast != nil}
+	t := &translation{source: source, checks: out.Checks, goNames: out.GoNames, mapped: broadcast != nil}
 	t.listing = source.List(out, notebook.Active() && source.Pkg.Name() == "main")
 	t.Function = hook.Function{Name: out.Kernel, CUDA: out.CUDA, Request: compiler.Request{Source: t.listing.CUDA}, Kernel: out.Kernel, Origin: t}
 	if d, ok := source.Func.(*ast.FuncDecl); ok {

@@ -66,6 +66,8 @@ type Code struct {
 	Sources map[string]string
 	// Names has the C++ names of kernels and variables by their symbols.
 	Names map[string]string
+	// Aliases has what reports call shared and local arrays, by their C++ names, if the source was translated.
+	Aliases map[string]string
 	// Unoptimized, if not nil, compiles the same source so that no bug is optimized away.
 	Unoptimized func() (*Code, error)
 	// Strict makes every finding an error.

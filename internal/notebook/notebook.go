@@ -36,6 +36,22 @@ func Send(html, text string) {
 	fmt.Println(strings.TrimSuffix(text, "\n"))
 }
 
+// WithoutPlaces drops a position in the cell's program, such as "/tmp/gonb_1/main.go:7:2: ", from the start of each line.
+// GoNB turns these into a cell and a line on standard error only, and elsewhere they mean nothing to the reader.
+func WithoutPlaces(text string) string {
+	folder := os.Getenv("GONB_TMP_DIR")
+	if folder == "" {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if indent, rest, found := strings.Cut(line, folder+"/main.go:"); found && strings.TrimSpace(indent) == "" {
+			lines[i] = indent + strings.TrimPrefix(strings.TrimLeft(rest, "0123456789:"), " ")
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Warn prints a notice on standard error.
 func Warn(message string) {
 	output.Lock()

@@ -24,6 +24,8 @@ type Source struct {
 	Files map[string]string
 	// Names has the C++ names of variables by their symbols, which may differ between builds of one source.
 	Names map[string]string
+	// Aliases has what reports call shared and local arrays, by their C++ names.
+	Aliases map[string]string
 }
 
 // Module is loaded PTX, with the memory of its variables.
@@ -70,6 +72,14 @@ func Load(source Source) (*Module, error) {
 	declared := slices.Clone(parsed.Variables)
 	for _, f := range parsed.Functions {
 		declared = append(declared, f.Variables...)
+		for i, local := range f.Locals {
+			f.Locals[i].Shape.Name = cmp.Or(source.Aliases[local.Shape.Name], local.Shape.Name)
+		}
+	}
+	for _, v := range declared {
+		if v.Space == ptx.Shared {
+			v.Shape.Name = cmp.Or(source.Aliases[code.ShapeOf(v).Name], v.Shape.Name)
+		}
 	}
 	declared = slices.DeleteFunc(declared, func(v *ptx.Variable) bool { return v.Extern || v.Space != ptx.Global && v.Space != ptx.Const })
 

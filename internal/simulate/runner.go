@@ -44,7 +44,7 @@ type kernel struct {
 }
 
 func newModule(code *driver.Code) (*module, error) {
-	parsed, err := sim.Load(sim.Source{PTX: code.PTX, Files: code.Sources, Names: code.Names})
+	parsed, err := sim.Load(sim.Source{PTX: code.PTX, Files: code.Sources, Names: code.Names, Aliases: code.Aliases})
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,8 @@ type Output struct {
 	Kernel      string
 	// Checks is empty if no thread can fail.
 	Checks []Check
+	// GoNames has the Go names of shared and local arrays, by their names in the CUDA.
+	GoNames map[string]string
 }
 
 // Check is a place where Go could panic.

@@ -44,7 +44,7 @@ func (f *function) conversion(arg ast.Expr, to types.Type, pos token.Pos) code {
 		switch {
 		case sizeOf(c.typ) > 2 && wrapsIn16Bits(to, c.bounds()):
 			converted = wrapped(to, c)
-		case sizeOf(c.typ) == 1 && sizeOf(to) > 1:
+		case isNarrow(c.typ) && sizeOf(to) > sizeOf(c.typ):
 			converted = cast(to, call(types.Typ[types.Int32], "go::widen", c))
 		}
 		converted = converted.spanning(c.bounds())

@@ -27,6 +27,7 @@ type function struct {
 	closures  map[*types.Var]*callee
 	changes   map[*types.Var]int // how many places could change a variable after its declaration
 	addressed map[*types.Var]bool
+	hidden    map[ast.Expr]bool // the conditions that go through go::opaque
 }
 
 // A frame is the state that a function does not share with the function literals in it.
@@ -37,6 +38,7 @@ type frame struct {
 	targets []*target
 	gotos   map[types.Object]string // the labels that a goto names
 	order   order
+	repeats bool // The function loops by goto or by recursion.
 }
 
 // A callee is what a call needs to know of a function.
@@ -101,6 +103,7 @@ func (p *program) translate(node ast.Node, args []types.Type, write func(*functi
 		closures:  map[*types.Var]*callee{},
 		changes:   map[*types.Var]int{},
 		addressed: map[*types.Var]bool{},
+		hidden:    map[ast.Expr]bool{},
 	}
 	sig := p.signature(node)
 	params := slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
@@ -159,6 +162,7 @@ func (f *function) closure(name string, lit *ast.FuncLit) *callee {
 
 func (f *function) enter(c *callee, fn ast.Node) {
 	f.frame = &frame{self: c, extent: fn, results: slices.Collect(f.signature(fn).Results().Variables()), gotos: map[types.Object]string{}}
+	f.repeats = f.loopsWithoutFor(fn)
 	ast.Inspect(bodyOf(fn), func(n ast.Node) bool {
 		if s, ok := n.(*ast.BranchStmt); ok && s.Tok == token.GOTO && f.gotos[f.Info.Uses[s.Label]] == "" {
 			f.gotos[f.Info.Uses[s.Label]] = f.label(s.Label.Name)

@@ -21,7 +21,8 @@ func (f *function) forStmt(s *ast.ForStmt, t *target) {
 			}
 		}
 		simpleInit := len(init) == 0 || len(init) == 1 && f.temporaries == before
-		if s.Cond != nil {
+		if t.passes = f.passesOf(s.Body, s.Post); s.Cond != nil {
+			f.hideTests(t.passes, s.Cond, token.LAND)
 			test = f.capture(func() { condition = f.whole(s.Cond) })
 		}
 		f.narrowCounter(s)
@@ -144,6 +145,7 @@ func (f *function) rangeStmt(s *ast.RangeStmt, t *target) {
 		f.refuse(s.X.Pos(), "a kernel cannot range over a function: range over a number, an array or a slice")
 	}
 	over, count := f.ranged(s)
+	t.passes = f.passesOfRange(s)
 	f.scoped(func() {
 		key, keyPlace := f.defined(s.Key), s.Key
 		i := code{typ: count.typ, stable: true}

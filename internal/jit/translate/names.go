@@ -67,6 +67,16 @@ func (f *function) local(name string) string {
 	return name
 }
 
+// arrayName names an array, and notes the way back. Where two functions have one name for different arrays, there is none.
+func (f *function) arrayName(inGo string) string {
+	name := f.local(inGo)
+	if other, taken := f.goNames[name]; taken && other != inGo {
+		inGo = name
+	}
+	f.goNames[name] = inGo
+	return name
+}
+
 // scoped frees the names that body takes.
 func (f *function) scoped(body func()) {
 	n := len(f.visible)

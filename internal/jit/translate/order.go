@@ -82,7 +82,9 @@ func (f *function) whole(e ast.Expr) code {
 	outer := f.order
 	f.plan(e, e)
 	c := f.expr(e)
-	f.order = outer
+	if f.order = outer; f.hidden[e] && f.Info.Types[e].Value == nil {
+		return opaque(c)
+	}
 	return c
 }
 

@@ -119,6 +119,7 @@ func (f *function) ifStmt(s *ast.IfStmt) {
 	case *ast.IfStmt:
 		otherwise = func() { f.statement(e, nil) }
 	}
+	f.hideExit(s)
 	f.choose(f.whole(s.Cond), func() { f.statements(s.Body.List) }, otherwise)
 }
 
@@ -146,6 +147,7 @@ func (f *function) choose(condition code, then, otherwise func()) {
 type target struct {
 	label  types.Object
 	isLoop bool
+	passes *passes // of a loop
 	// hasTail says that statements follow the loop's body, which a plain continue would skip.
 	hasTail                   bool
 	breakLabel, continueLabel string

@@ -15,23 +15,33 @@ func (f *function) switchStmt(s *ast.SwitchStmt) {
 		clauses = append(clauses, clause)
 		allConstant = allConstant && !slices.ContainsFunc(clause.List, func(e ast.Expr) bool { return f.Info.Types[e].Value == nil })
 	}
+	hide := f.decidesOnExit(s)
 	var tag *code
 	if s.Tag != nil {
 		value := f.whole(s.Tag)
 		if allConstant && is(value.typ, types.IsInteger) {
+			if hide {
+				value = opaque(value)
+			}
 			f.cSwitch(value.exact(), clauses, func(i int) []code { return f.values(clauses[i].List) })
 			return
 		}
 		value = f.settled("tag", value)
 		tag = &value
 	}
+	matches := func(clause *ast.CaseClause) code {
+		if hide {
+			return opaque(f.matches(tag, clause.List))
+		}
+		return f.matches(tag, clause.List)
+	}
 	if !slices.ContainsFunc(clauses, fallsThrough) && !hasBreak(s.Body) {
-		f.ifChain(tag, clauses, 0, func(i int) { f.statements(clauses[i].Body) })
+		f.ifChain(matches, clauses, 0, func(i int) { f.statements(clauses[i].Body) })
 		return
 	}
 	// Only a real switch can be left by break, or fallen through.
 	chosen := f.temporary("chosen", number(-1))
-	f.ifChain(tag, clauses, 0, func(i int) { f.emit("%s = %d;", chosen.text, i) })
+	f.ifChain(matches, clauses, 0, func(i int) { f.emit("%s = %d;", chosen.text, i) })
 	f.cSwitch(chosen, clauses, func(i int) []code { return []code{number(int64(i))} })
 }
 
@@ -91,11 +101,11 @@ func (f *function) cSwitch(tag code, clauses []*ast.CaseClause, constants func(c
 }
 
 // ifChain tries the clauses from the given one on, and the default last.
-func (f *function) ifChain(tag *code, clauses []*ast.CaseClause, from int, body func(clause int)) {
+func (f *function) ifChain(matches func(*ast.CaseClause) code, clauses []*ast.CaseClause, from int, body func(clause int)) {
 	for i := from; i < len(clauses); i++ {
 		if clause := clauses[i]; clause.List != nil {
 			f.pos = clause.Pos()
-			f.choose(f.matches(tag, clause.List), func() { body(i) }, func() { f.ifChain(tag, clauses, i+1, body) })
+			f.choose(matches(clause), func() { body(i) }, func() { f.ifChain(matches, clauses, i+1, body) })
 			return
 		}
 	}

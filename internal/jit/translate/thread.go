@@ -161,7 +161,7 @@ func (f *function) shared(e *ast.CallExpr, name string) code {
 	}
 	f.noteZero(elem(t))
 	length := f.expr(size)
-	name = f.local(name)
+	name = f.arrayName(name)
 	f.temporaries++
 	f.emit("__shared__ %s[%s];", declaration(typeName, name), length.text)
 	return view(t, name, length)

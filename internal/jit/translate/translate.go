@@ -30,7 +30,7 @@ func Translate(in Input) (out *Output, err error) {
 	}
 	lines := p.source()
 	cuda := plain(lines)
-	return &Output{CUDA: cuda, Lined: p.support(cuda) + p.lined(lines), Kernel: kernel, Checks: p.checks}, nil
+	return &Output{CUDA: cuda, Lined: p.support(cuda) + p.lined(lines), Kernel: kernel, Checks: p.checks, GoNames: p.goNames}, nil
 }
 
 // A program is a translation in progress.
@@ -39,6 +39,7 @@ type program struct {
 	decls map[*types.Func]*ast.FuncDecl
 
 	globals map[string]bool
+	goNames map[string]string
 	active  []*function // the functions being translated, callers first
 
 	constants  map[typedConstant]string
@@ -58,6 +59,7 @@ func newProgram(in Input) *program {
 		Input:      in,
 		decls:      map[*types.Func]*ast.FuncDecl{},
 		globals:    map[string]bool{},
+		goNames:    map[string]string{},
 		constants:  map[typedConstant]string{},
 		checkIndex: map[checkKey]int{},
 	}

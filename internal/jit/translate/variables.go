@@ -103,7 +103,11 @@ func (f *function) bind(v *types.Var) code {
 	if size := sizeOf(f.concrete(v.Type())); size > largest {
 		f.refuse(v.Pos(), "%s takes %d bytes in every thread, and the limit is %d: pass a slice to work in", v.Name(), size, largest)
 	}
-	f.variables[v] = code{text: f.local(v.Name()), typ: f.concrete(v.Type()), stable: f.changes[v] == 0}
+	name := f.local
+	if isKind[*types.Array](f.concrete(v.Type())) {
+		name = f.arrayName
+	}
+	f.variables[v] = code{text: name(v.Name()), typ: f.concrete(v.Type()), stable: f.changes[v] == 0}
 	return f.variables[v]
 }
 

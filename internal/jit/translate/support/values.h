@@ -129,11 +129,24 @@ __device__ __forceinline__ T wrap(unsigned a) {
   return T(a);
 }
 
-// NVRTC mixes bytes 1 and 3 of a word into a weighted sum of its bytes 0 and 2, unless it cannot see that they are
-// bytes.
-__device__ __forceinline__ int widen(int byte) {
-  asm("" : "+r"(byte));
-  return byte;
+// NVRTC makes a dot product of a weighted sum, if it can see that the terms have 8 or 16 bits. It may then take the
+// wrong bytes of a word, and the assembler may pack two halves into a register that is still in use.
+__device__ __forceinline__ int widen(int narrow) {
+  asm("" : "+r"(narrow));
+  return narrow;
+}
+
+// NVRTC cuts a loop short if it can see that leaving it takes two tests to hold.
+template <class T>
+__device__ __forceinline__ T opaque(T a) {
+  if constexpr (sizeof(T) == 8) {
+    asm("" : "+l"(a));
+    return a;
+  } else {
+    int word = a;
+    asm("" : "+r"(word));
+    return T(word);
+  }
 }
 
 template <class T>
