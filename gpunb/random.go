@@ -21,6 +21,15 @@ func RandomIn[T Number](n int, seed uint64, lo, hi T, options ...Option) *Array[
 	return wrap[T](randomIn((*T)(nil), n, seed, lo, hi, lo < hi, options))
 }
 
+// RandMD5 returns the n words that CUDPP's generator gives for a seed, bit for bit: RandMD5(39, 9999) starts with
+// 0x1615c225 0x3aa0dad3. As in CUDPP, arrays of up to 508 words do not start as longer ones do, and the hash only
+// resembles MD5. Use it to repeat CUDPP's results; [Random] is faster. It takes [Into] and [On].
+func RandMD5(n int, seed uint32, options ...Option) *Array[uint32] {
+	return wrap[uint32](generate("RandMD5", (*uint32)(nil), n, options, func(c *device.Call, out *view) {
+		out.device().primitives.RandMD5(c, primitive.RandMD5{Out: out.array(), Seed: seed})
+	}))
+}
+
 func random(t typeTag, n int, seed uint64, options []Option) *view {
 	// For integers this leaves Span at 0, which is their whole range.
 	return fillRandom("Random", t, n, seed, floatRange(0, 1), options)

@@ -3,42 +3,16 @@
 // No unflagged element can be placed until all flags are counted. So packFlags counts them, and keeps one bit of
 // each to spare a second reading. A scan of its counts follows, and then splitTiles moves the elements.
 // In both kernels a warp works alone, on a tile of 32 rows of 32 elements.
+#include "flag_rows.cuh"
 #include "operators.cuh"
-#include "pack.cuh"
-#include "warp.cuh"
-
-constexpr int kTile = kLanes * kLanes;
 
 // Writes a word of bits for each row, and the number of set flags for each tile.
 template <class Flag>
 __global__ void packFlags(unsigned* rowBits, Index* counts, const Flag* flags, Index n) {
-  constexpr int kItems = Pack<Flag>::kItems, kLoads = kLanes / kItems, kLanesPerRow = kLanes / kItems;
   const Index tile = globalThread() / kLanes;
   if (tile * kTile >= n) return;
 
-  const Index first = tile * kLanes * kLoads + laneIndex();
-  Pack<Flag> packs[kLoads];
-  if (wholePacks(flags, (tile + 1) * kLanes * kLoads, n)) {
-#pragma unroll
-    for (int load = 0; load < kLoads; load++) packs[load] = loadPack(flags, first + load * kLanes);
-  } else {
-#pragma unroll
-    for (int load = 0; load < kLoads; load++) packs[load] = loadGuarded(flags, first + load * kLanes, n, Flag(0));
-  }
-
-  // A load covers kItems rows, each spread over neighbouring lanes. Lane r ends up with the bits of row r.
-  unsigned ownRow = 0;
-#pragma unroll
-  for (int load = 0; load < kLoads; load++) {
-    unsigned bits = 0;
-#pragma unroll
-    for (int i = 0; i < kItems; i++) bits |= unsigned(packs[load].items[i] != 0) << i;
-    bits <<= laneIndex() % kLanesPerRow * kItems;
-#pragma unroll
-    for (int distance = 1; distance < kLanesPerRow; distance *= 2) bits |= __shfl_xor_sync(kAllLanes, bits, distance);
-    const unsigned row = fromLane(bits, laneIndex() % kItems * kLanesPerRow);
-    if (laneIndex() / kItems == load) ownRow = row;
-  }
+  const unsigned ownRow = loadFlagRows(flags, tile, n);
   rowBits[globalThread()] = ownRow;
   const unsigned count = warpScan<Add<unsigned>>(unsigned(__popc(ownRow))).total;
   if (laneIndex() == 0) counts[tile] = count;

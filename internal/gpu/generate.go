@@ -25,3 +25,9 @@ func (Primitives) Random(c *device.Call, job primitive.Random) {
 	k := c.Own("generate.cu", fmt.Sprintf("%s<%s>", name, wrapping(job.Out.Type)))
 	c.Launch(k, threadPerPack(job.Out), append([]device.Param{at(job.Out.Memory), number(job.Out.Len()), number(job.Key)}, bounds...)...)
 }
+
+// RandMD5 implements primitive.Set.
+func (Primitives) RandMD5(c *device.Call, job primitive.RandMD5) {
+	c.Launch(c.Own("rand_md5.cu", "randMD5"), threadPerPack(job.Out),
+		at(job.Out.Memory), number(job.Out.Len()), number(uint64(job.Seed)), number(job.GroupLanes()))
+}

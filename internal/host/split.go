@@ -4,67 +4,79 @@ import (
 	"math/bits"
 
 	"github.com/gpunb/gpunb/internal/device"
-	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-// flagsPerRow is how many flags are packed into one word. Packing lets the code that
-// moves elements be the same for every type of flag.
-const flagsPerRow = 64
-
 // Split implements primitive.Set.
 func (Primitives) Split(c *device.Call, job primitive.Split) int {
-	rows := elements[uint64](primitive.Indices(c, (job.Flags.Len()+flagsPerRow-1)/flagsPerRow))
-	parts := parallel.Parts(len(rows), grain/flagsPerRow)
-
-	pack := bySize(job.Flags.Type, packFlags[uint8], packFlags[uint16], packFlags[uint32], packFlags[uint64])
-	setBefore := make([]int, parts+1)
-	parallel.Each(len(rows), parts, func(part, lo, hi int) { setBefore[part+1] = pack(rows[lo:hi], job.Flags, lo*flagsPerRow) })
-	for part := range parts {
-		setBefore[part+1] += setBefore[part]
-	}
-	numSet := setBefore[parts]
-
-	move := bySize(job.Out.Type, splitRows[uint8], splitRows[uint16], splitRows[uint32], splitRows[uint64])
-	parallel.Each(len(rows), parts, func(part, lo, hi int) {
-		first := lo * flagsPerRow
-		move(job, rows[lo:hi], first, setBefore[part], numSet+first-setBefore[part])
+	flags, move := newFlagRows(c, job.Flags), moverOf(job.Out, job.In)
+	flags.each(func(rows []uint64, first, setBefore int) {
+		// A batch is still in the cache when its unflagged elements are moved.
+		const batchRows = 32
+		nextSet, nextUnset := setBefore, flags.numSet()+first-setBefore
+		for ; len(rows) > 0; first += batchRows * flagsPerRow {
+			batch := rows[:min(batchRows, len(rows))]
+			nextSet = move(job.Out, job.In, batch, first, nextSet, 1)
+			for r := range batch {
+				batch[r] = ^batch[r]
+			}
+			if past := first + len(batch)*flagsPerRow - job.Flags.Len(); past > 0 {
+				batch[len(batch)-1] &= 1<<(flagsPerRow-past) - 1
+			}
+			nextUnset = move(job.Out, job.In, batch, first, nextUnset, 1)
+			rows = rows[len(batch):]
+		}
 	})
-	return numSet
+	return flags.numSet()
 }
 
-// packFlags fills rows from the flags that start at first, and returns how many are set.
-func packFlags[T word](rows []uint64, array primitive.Array, first int) (numSet int) {
-	flags := elements[T](array)[first:]
-	for r := range rows {
-		var row uint64
-		for i, flag := range flags[r*flagsPerRow : min((r+1)*flagsPerRow, len(flags))] {
-			var bit uint64
-			if flag != 0 {
-				bit = 1
-			}
-			row |= bit << (i % flagsPerRow)
+// Compact implements primitive.Set.
+func (Primitives) Compact(c *device.Call, job primitive.Compact) int {
+	flags, move := newFlagRows(c, job.Flags), moverOf(job.Out, job.In)
+	flags.each(func(rows []uint64, first, setBefore int) {
+		if job.Backward {
+			move(job.Out, job.In, rows, first, flags.numSet()-1-setBefore, -1)
+		} else {
+			move(job.Out, job.In, rows, first, setBefore, 1)
 		}
-		rows[r] = row
-		numSet += bits.OnesCount64(row)
-	}
-	return numSet
+	})
+	return flags.numSet()
 }
 
-// splitRows moves the elements of rows, which start at element first, to the places from nextSet and nextUnset on.
-func splitRows[T word](job primitive.Split, rows []uint64, first, nextSet, nextUnset int) {
-	out, in := elements[T](job.Out), elements[T](job.In)
-	for _, row := range rows {
-		for i := first; i < min(first+flagsPerRow, len(out)); i++ {
-			value := T(i)
-			if i < len(in) {
-				value = in[i]
-			}
-			// Arithmetic in place of a branch, which random flags would mispredict half of the time.
-			set := int(row & 1)
-			out[nextUnset+(nextSet-nextUnset)&-set] = value
-			nextSet, nextUnset, row = nextSet+set, nextUnset+1-set, row>>1
-		}
-		first += flagsPerRow
+// mover moves the elements whose bits are set in rows, which start at element first, to out[next], out[next+step]
+// and so on. It returns the place after the last.
+type mover func(out, in primitive.Array, rows []uint64, first, next, step int) int
+
+func moverOf(out, in primitive.Array) mover {
+	if !in.Exists() {
+		return movePositions
 	}
+	return bySize(out.Type, moveWords[uint8], moveWords[uint16], moveWords[uint32], moveWords[uint64])
+}
+
+func moveWords[T word](outArray, inArray primitive.Array, rows []uint64, first, next, step int) int {
+	out, in := elements[T](outArray), elements[T](inArray)[first:]
+	for r, row := range rows {
+		from := in[r*flagsPerRow:]
+		if row == 1<<flagsPerRow-1 && step == 1 {
+			next += copy(out[next:], from[:flagsPerRow])
+			continue
+		}
+		for ; row != 0; row &= row - 1 {
+			out[next] = from[bits.TrailingZeros64(row)]
+			next += step
+		}
+	}
+	return next
+}
+
+func movePositions(outArray, _ primitive.Array, rows []uint64, first, next, step int) int {
+	out := elements[int](outArray)
+	for r, row := range rows {
+		for ; row != 0; row &= row - 1 {
+			out[next] = first + r*flagsPerRow + bits.TrailingZeros64(row)
+			next += step
+		}
+	}
+	return next
 }

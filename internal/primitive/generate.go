@@ -6,6 +6,7 @@ import "github.com/gpunb/gpunb/internal/device"
 type Generators interface {
 	Iota(c *device.Call, out Array)
 	Random(c *device.Call, job Random)
+	RandMD5(c *device.Call, job RandMD5)
 }
 
 // Random fills Out with values that depend only on Key and each element's index.
@@ -18,3 +19,15 @@ type Random struct {
 	// Scale is 1 unless the true width would overflow.
 	Start, Width, Scale, Last float64
 }
+
+// RandMD5 fills Out, which holds uint32, as CUDPP's generator does. Each lane of that gives four elements.
+type RandMD5 struct {
+	Out  Array
+	Seed uint32
+}
+
+// MD5Group is the most lanes in a group of CUDPP's generator.
+const MD5Group = 128
+
+// GroupLanes returns the number of lanes in a group, which is part of what each lane hashes.
+func (r RandMD5) GroupLanes() int { return min(MD5Group, (r.Out.Len()+3)/4) }

@@ -1,0 +1,42 @@
+package gpu
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/element"
+	"github.com/gpunb/gpunb/internal/primitive"
+)
+
+// Compact implements primitive.Set.
+func (Primitives) Compact(c *device.Call, job primitive.Compact) int {
+	const blocksPerProcessor = 4
+	n, wordBytes, flagBytes := job.Flags.Len(), job.Out.Type.Size, job.Flags.Type.Size
+	// A thread holds 32 elements or flags. If they take two registers each, a block has half the threads.
+	threads, countBytes := 256, 4
+	if max(wordBytes, flagBytes) == 8 {
+		threads = 128
+	}
+	if n >= 1<<32 {
+		countBytes = 8
+	}
+	k := c.Own("compact.cu", fmt.Sprintf("compact<%s, %s, %s, %d, %d>",
+		element.Word(wordBytes), element.Word(flagBytes), element.Word(countBytes), threads, blocksPerProcessor))
+	blockLength := threads / lanes * splitTile
+	blocks := ceilDiv(n, blockLength)
+	// As in Scan, data from much further ahead would be evicted before its block starts.
+	blocksAhead := c.Device.Driver.Properties().L2Bytes / 8 / (blockLength * (wordBytes + flagBytes))
+	var numKept [8]byte
+	tree, total := c.Scratch(treeNodes(blocks)*2*countBytes), c.Scratch(len(numKept))
+	var backward uint64
+	if job.Backward {
+		backward = 1
+	}
+
+	c.Zero(tree)
+	c.Launch(k, device.Blocks(blocks, threads), at(job.Out.Memory), at(job.In.Memory), at(job.Flags.Memory),
+		number(n), number(backward), at(total), at(tree), number(blocksAhead))
+	c.Fetch(numKept[:], total)
+	return int(binary.LittleEndian.Uint64(numKept[:]))
+}
