@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,11 @@ func TestMain(m *testing.M) { notebooktest.Main(m) }
 
 var executed = map[string]notebooktest.Result{}
 
-// lesson runs a copy of a lesson on the selected device, once for all tests.
+// primitivesOnly are the lessons that compile no kernel.
+var primitivesOnly = []string{primitivesLesson, benchmarkLesson}
+
+// lesson runs a copy of a lesson on the selected device, once for all tests. On cpu, those that should need
+// no NVRTC get none, which saves running them twice.
 func lesson(t *testing.T, name string) notebooktest.Result {
 	t.Helper()
 	if name == gorgoniaLesson && !gpunb.Default().IsGPU() {
@@ -23,11 +28,19 @@ func lesson(t *testing.T, name string) notebooktest.Result {
 	}
 	result, done := executed[name]
 	if !done {
-		result = notebooktest.Shared(t).RunCopy(t, nil, name)
+		var env []string
+		if gpunb.Default() == gpunb.CPU() && slices.Contains(primitivesOnly, name) {
+			env = noNVRTC(t)
+		}
+		result = notebooktest.Shared(t).RunCopy(t, env, name)
 		result.Path = "" // the copy ends with this test
 		executed[name] = result
 	}
 	return result.RequireSuccess(t)
+}
+
+func noNVRTC(t *testing.T) (env []string) {
+	return []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
 }
 
 func lessonNames(t *testing.T) []string {
@@ -94,8 +107,7 @@ func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
 }
 
 func TestTourNeedsNoNVRTC(t *testing.T) {
-	env := []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
-	cells := notebooktest.Shared(t).RunCopy(t, env, "00_tour.ipynb").RequireSuccess(t).Cells
+	cells := withoutNVRTC(t, "00_tour.ipynb")
 	wantIn(t, cells[0].Plain, "No NVRTC")
 	wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "✓", "in the simulator")
 	wantIn(t, cellWith(t, cells, "transpose.Inspect").Plain, "1 finding", "tile[1][0]")

@@ -3,7 +3,6 @@ package notebooks_test
 import (
 	"encoding/base64"
 	"encoding/xml"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -58,8 +57,7 @@ func wantArrows(t *testing.T, cell notebooktest.Cell, want int) {
 
 func withoutNVRTC(t *testing.T, name string) []notebooktest.Cell {
 	t.Helper()
-	env := []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
-	return notebooktest.Shared(t).RunCopy(t, env, name).RequireSuccess(t).Cells
+	return notebooktest.Shared(t).RunCopy(t, noNVRTC(t), name).RequireSuccess(t).Cells
 }
 
 const splitValues = "split 41 26 53 93 62 31 59 58 97 23 84 64"
