@@ -18,7 +18,7 @@ func BenchmarkNativeSpMV(b *testing.B) {
 		{"banded", true, func(*rand.Rand, int) int { return 17 }},
 		{"random", false, func(r *rand.Rand, _ int) int { return 8 + r.IntN(17) }},
 		{"power-law", false, func(r *rand.Rand, _ int) int { return int(2/(r.Float64()+1e-4)) - 2 }},
-		{"mostly-empty", false, func(r *rand.Rand, _ int) int { return r.IntN(8) / 7 }},
+		{"mostly-empty", false, func(r *rand.Rand, _ int) int { return r.IntN(4) / 3 * 4 }},
 		{"one-row", true, func(_ *rand.Rand, n int) int { return n }},
 	} {
 		raceLoop(b, kind.name, func(n int) (primitive, loop func()) {

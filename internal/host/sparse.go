@@ -1,7 +1,6 @@
 package host
 
 import (
-	"sort"
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
@@ -9,51 +8,6 @@ import (
 	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
-
-// A product takes a step for each nonzero and one for the end of each row. A tile is a fixed number of steps, so the
-// cores share the work evenly whatever the rows are like, and floats combine in the same order on any number of them.
-const sparseTileSteps = 4096
-
-// The parts of a primitive.Matrix.
-const (
-	sparseColumns   = iota // a uint32 for each nonzero
-	sparseValues           // an element for each nonzero
-	sparseRowEnds          // a uint16 for each row: how many nonzeros of the tile come before the row's end
-	sparseTileStart        // a sparsePlace for each tile, and one for the end
-)
-
-// sparsePlace counts the steps that have been taken.
-type sparsePlace struct{ rows, nonzeros int }
-
-func sparsePart[T any](m *primitive.Matrix, part int) []T {
-	return elements[T](primitive.Array{Memory: m.Parts[part]})
-}
-
-// LayOut implements primitive.Set.
-func (Primitives) LayOut(c *device.Call, csr primitive.CSR) *primitive.Matrix {
-	rows, nonzeros := csr.Rows(), len(csr.Columns)
-	tiles := (rows + nonzeros + sparseTileSteps - 1) / sparseTileSteps
-	m := primitive.NewMatrix(c, 4*nonzeros, len(csr.Values), 2*rows, (tiles+1)*int(unsafe.Sizeof(sparsePlace{})))
-	parallel.Copy(m.Parts[sparseValues].Host, csr.Values)
-	columns, rowEnds, starts := sparsePart[uint32](m, sparseColumns), sparsePart[uint16](m, sparseRowEnds), sparsePart[sparsePlace](m, sparseTileStart)
-	for tile := range starts {
-		steps := min(tile*sparseTileSteps, rows+nonzeros)
-		ended := sort.Search(rows, func(row int) bool { return csr.RowStarts[row+1]+row >= steps })
-		starts[tile] = sparsePlace{ended, steps - ended}
-	}
-	parallel.For(tiles, grain/sparseTileSteps, func(first, end int) {
-		for tile := first; tile < end; tile++ {
-			from, to := starts[tile], starts[tile+1]
-			for i := from.nonzeros; i < to.nonzeros; i++ {
-				columns[i] = uint32(csr.Columns[i])
-			}
-			for row := from.rows; row < to.rows; row++ {
-				rowEnds[row] = uint16(csr.RowStarts[row+1] - from.nonzeros)
-			}
-		}
-	})
-	return m
-}
 
 // SpMV implements primitive.Set.
 func (Primitives) SpMV(_ *device.Call, job primitive.SpMV) {
@@ -65,15 +19,16 @@ func (Primitives) SpMV(_ *device.Call, job primitive.SpMV) {
 }
 
 func spmvAs[T word | float](job primitive.SpMV) {
-	m, y, x := job.Matrix, elements[T](job.Out), unsafe.Pointer(unsafe.SliceData(job.X.Host))
-	columns, values := sparsePart[uint32](m, sparseColumns), sparsePart[T](m, sparseValues)
-	rowEnds, starts := sparsePart[uint16](m, sparseRowEnds), sparsePart[sparsePlace](m, sparseTileStart)
+	m, y := job.Matrix, elements[T](job.Out)
+	rows, starts := sparsePart[tileRow](m, sparseRows), sparsePart[sparsePlace](m, sparseTileStarts)
+	address := func(memory []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(memory)) }
+	p := products[T]{address(m.Parts[sparseColumns].Host), address(m.Parts[sparseValues].Host), address(job.X.Host)}
 	unfinished := make([]T, len(starts)-1)
-	parallel.For(len(unfinished), grain/sparseTileSteps, func(first, end int) {
+	parallel.For(len(unfinished), 2*grain/sparseTileSteps, func(first, end int) {
 		for tile := first; tile < end; tile++ {
 			from, to := starts[tile], starts[tile+1]
-			unfinished[tile] = multiplyTile(y[from.rows:to.rows], rowEnds[from.rows:to.rows],
-				columns[from.nonzeros:to.nonzeros], values[from.nonzeros:to.nonzeros], x)
+			rest := p.sumRows(y[from.rows:to.rows], rows[from.rows:to.rows], from.nonzeros)
+			unfinished[tile] = p.sum(rest, to.nonzeros)
 		}
 	})
 	// The first row that ends in a tile still lacks what the tiles before had of it.
@@ -87,35 +42,46 @@ func spmvAs[T word | float](job primitive.SpMV) {
 	}
 }
 
-// multiplyTile writes the rows that end in a tile, and returns the sum of the products after the last of them.
-// The matrix was checked when it was made, so its indices are not checked again.
-func multiplyTile[T word | float](y []T, rowEnds []uint16, columns []uint32, values []T, x unsafe.Pointer) T {
-	const longRow = 32
-	size := unsafe.Sizeof(values[0])
-	columnsAt, valuesAt := unsafe.Pointer(unsafe.SliceData(columns)), unsafe.Pointer(unsafe.SliceData(values))
-	product := func(i uintptr) T {
-		column := uintptr(*(*uint32)(unsafe.Add(columnsAt, 4*i)))
-		return *(*T)(unsafe.Add(valuesAt, size*i)) * *(*T)(unsafe.Add(x, size*column))
+// products multiplies nonzeros by their elements of x. The matrix was checked when it was made, so no index is checked here.
+type products[T word | float] struct{ columns, values, x unsafe.Pointer }
+
+func (p products[T]) at(i, offset int) T {
+	size := int(unsafe.Sizeof(T(0)))
+	column := int(*(*uint32)(unsafe.Add(p.columns, 4*i+4*offset)))
+	return *(*T)(unsafe.Add(p.values, size*i+size*offset)) * *(*T)(unsafe.Add(p.x, size*column))
+}
+
+func (p products[T]) sum(i, end int) (sum T) {
+	for ; i+4 <= end; i += 4 {
+		sum += (p.at(i, 0) + p.at(i, 1)) + (p.at(i, 2) + p.at(i, 3))
 	}
-	var i uintptr
-	for row := 0; ; row++ {
-		end := uintptr(len(columns))
-		if row < len(rowEnds) {
-			end = uintptr(rowEnds[row])
-		}
-		var sum T
-		// Short rows overlap in the processor. A long one would wait for each of its additions in turn.
-		if end-i >= longRow {
-			for ; i+4 <= end; i += 4 {
-				sum += (product(i) + product(i+1)) + (product(i+2) + product(i+3))
-			}
-		}
-		for ; i < end; i++ {
-			sum += product(i)
-		}
-		if row >= len(y) {
-			return sum
-		}
-		y[row] = sum
+	for ; i < end; i++ {
+		sum += p.at(i, 0)
 	}
+	return sum
+}
+
+// sumRows writes the rows that end in a tile, whose nonzeros start at i, and returns where those end.
+func (p products[T]) sumRows(y []T, rows []tileRow, i int) int {
+	if len(rows) > 0 && rows[len(rows)-1].length == 0 {
+		clear(y)
+	}
+	for len(rows) > 0 && rows[0].length > 0 {
+		length := int(rows[0].length)
+		if !fourAlike(rows) {
+			y[rows[0].index] = p.sum(i, i+length)
+			rows, i = rows[1:], i+length
+			continue
+		}
+		var a, b, c, d T
+		for end := i + 4*length; i < end; i += 4 {
+			a += p.at(i, 0)
+			b += p.at(i, 1)
+			c += p.at(i, 2)
+			d += p.at(i, 3)
+		}
+		y[rows[0].index], y[rows[1].index], y[rows[2].index], y[rows[3].index] = a, b, c, d
+		rows = rows[4:]
+	}
+	return i
 }
