@@ -55,5 +55,5 @@ func TestFaultsOfNVIDIAsCompilersAreAvoided(t *testing.T) {
 // Seed 2410 has a loop that NVRTC cut short. With 972 and 973 in one kernel, a dot product of 16-bit values makes
 // the assembler overwrite half of n, which shows in p.see(0) on a GPU only.
 func TestSeedsThatMetFaults(t *testing.T) {
-	compareGenerated(t, t.TempDir(), [][]int{{972, 973}, {2410}})
+	compareGenerated(t, [][]int{{972, 973}, {2410}})
 }

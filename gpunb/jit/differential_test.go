@@ -3,6 +3,7 @@ package jit_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 var (
 	firstSeed      = flag.Int("seed", 0, "the seed of the first generated function")
 	generatedCount = flag.Int("functions", 200, "how many functions to generate, from consecutive seeds")
+	teamCount      = flag.Int("kernels", 20, "how many kernels to generate whose threads work together")
 	generatedDir   = flag.String("keep-generated", "", "a folder to leave the generated program in")
 )
 
@@ -24,16 +26,63 @@ var (
 const generatedModule = "github.com/gpunb/gpunb/generated"
 
 func TestGeneratedFunctionsMeanTheSameAsKernels(t *testing.T) {
+	compareGenerated(t, generate.Batches(*firstSeed, *generatedCount))
+}
+
+func compareGenerated(t *testing.T, batches [][]int) {
+	p := program{}
+	for _, seeds := range batches {
+		pkg := fmt.Sprint("from", seeds[0])
+		p.add(pkg, generate.Package(pkg, seeds), fmt.Sprintf("{Seeds: %#v, Call: %s.Call, Kernel: %[2]s.Kernel}", seeds, pkg))
+	}
+	p.run(t, "compare.Main([]compare.Batch", len(slices.Concat(batches...)), "functions")
+}
+
+func TestTeamsOfThreadsAgreeWithPlainGo(t *testing.T) {
+	p := program{}
+	for seed := *firstSeed; seed < *firstSeed+*teamCount; seed++ {
+		pkg := fmt.Sprint("team", seed)
+		p.add(pkg, generate.Team(pkg, seed), fmt.Sprintf("{Seed: %d, Oracle: %s.Oracle, Kernel: %[2]s.Kernel}", seed, pkg))
+	}
+	p.run(t, "compare.Teams([]compare.Team", *teamCount, "kernels")
+}
+
+// A program is generated packages, and a table of them for its main function.
+type program struct {
+	files          map[string]string
+	imports, table string
+}
+
+func (p *program) add(pkg string, files map[string]string, row string) {
+	if p.files == nil {
+		p.files = map[string]string{}
+	}
+	for name, text := range files {
+		p.files[filepath.Join(pkg, name)] = text
+	}
+	p.imports += fmt.Sprintf("import \"%s/%s\"\n", generatedModule, pkg)
+	p.table += "\t\t" + row + ",\n"
+}
+
+// run takes the start of the call that is given the table, and how many of what must agree.
+func (p *program) run(t *testing.T, call string, count int, what string) {
+	nvrtctest.Require(t)
 	dir := *generatedDir
 	if dir == "" {
 		dir = t.TempDir()
 	}
-	compareGenerated(t, dir, generate.Batches(*firstSeed, *generatedCount))
-}
+	files := moduleFiles(t)
+	maps.Copy(files, p.files)
+	files["main.go"] = fmt.Sprintf(`package main
 
-func compareGenerated(t *testing.T, dir string, batches [][]int) {
-	nvrtctest.Require(t)
-	for name, text := range generatedProgram(t, batches) {
+import "github.com/gpunb/gpunb/internal/jit/generate/compare"
+%s
+func main() {
+	%s{
+%s	})
+}
+`, p.imports, call, p.table)
+	for name, text := range files {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)
@@ -47,14 +96,14 @@ func compareGenerated(t *testing.T, dir string, batches [][]int) {
 	run.Dir = dir
 	run.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off", "GPUNB_CACHE="+t.TempDir())
 	out, err := run.CombinedOutput()
-	if err != nil || !strings.HasPrefix(string(out), fmt.Sprint(len(slices.Concat(batches...)), " functions agree")) {
-		t.Fatalf("%v; repeat one function with -seed N -functions 1\n%s", err, out)
+	if err != nil || !strings.HasPrefix(string(out), fmt.Sprintf("%d %s agree", count, what)) {
+		t.Fatalf("%v; repeat one with -seed N -%s 1\n%s", err, what, out)
 	}
 	t.Logf("%s", out)
 }
 
-// generatedProgram returns the files of a module with a package for each batch, which uses this checkout and its dependencies.
-func generatedProgram(t *testing.T, batches [][]int) map[string]string {
+// moduleFiles describes a module that uses this checkout and its dependencies.
+func moduleFiles(t *testing.T) map[string]string {
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
@@ -69,24 +118,5 @@ func generatedProgram(t *testing.T, batches [][]int) map[string]string {
 	}
 	_, requirements, _ := strings.Cut(files["go.mod"], "\n")
 	files["go.mod"] = fmt.Sprintf("module %s\n%s\nrequire %s v0.0.0\nreplace %[3]s => %q\n", generatedModule, requirements, "github.com/gpunb/gpunb", root)
-
-	var imports, table strings.Builder
-	for _, seeds := range batches {
-		pkg := fmt.Sprint("from", seeds[0])
-		for name, text := range generate.Package(pkg, seeds) {
-			files[filepath.Join(pkg, name)] = text
-		}
-		fmt.Fprintf(&imports, "import \"%s/%s\"\n", generatedModule, pkg)
-		fmt.Fprintf(&table, "\t{Seeds: %#v, Call: %s.Call, Kernel: %[2]s.Kernel},\n", seeds, pkg)
-	}
-	files["main.go"] = fmt.Sprintf(`package main
-
-import "github.com/gpunb/gpunb/internal/jit/generate/compare"
-%s
-var batches = []compare.Batch{
-%s}
-
-func main() { compare.Main(batches) }
-`, &imports, &table)
 	return files
 }

@@ -271,7 +271,7 @@ func TestInspectPointsAtGoLines(t *testing.T) {
 
 func TestInspectUsesGoNames(t *testing.T) {
 	k := mustCompile(t, func(t jit.Thread, local bool, i int) {
-		class := jit.Shared[int32](t, 4) //nolint:staticcheck // it takes the stubs' panics at their word
+		class := jit.Shared[int32](t, 4)
 		var größe [4]int32
 		if local {
 			größe[i]++

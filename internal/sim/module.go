@@ -73,7 +73,7 @@ func Load(source Source) (*Module, error) {
 	for _, f := range parsed.Functions {
 		declared = append(declared, f.Variables...)
 		for i, local := range f.Locals {
-			f.Locals[i].Shape.Name = cmp.Or(source.Aliases[local.Shape.Name], local.Shape.Name)
+			f.Locals[i].Name = cmp.Or(source.Aliases[local.Name], local.Name)
 		}
 	}
 	for _, v := range declared {
