@@ -59,7 +59,7 @@ func troublesomeNumbers[T gpunb.Number](r *rand.Rand, n int) []T {
 	for power, exponent := T(1), 0; exponent <= 66; power, exponent = 2*power, exponent+1 {
 		below32, below64 := plainConvert[T](math.Nextafter32(float32(power), 0)), plainConvert[T](math.Nextafter(float64(power), 0))
 		for _, x := range []T{power, power - 1, power + 1, power - T(1)/2, below32, below64} {
-			xs = append(xs, x, 1, 2, 3, -x, 1, 2, 3, 4) // alone among harmless neighbours
+			xs = append(xs, x, 0, 0, 0, -x, 0, 0, 0, 0) // alone among harmless neighbours
 		}
 	}
 	for len(xs) < n/2 {

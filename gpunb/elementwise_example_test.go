@@ -31,8 +31,8 @@ func ExampleVecDiv() {
 }
 
 func ExampleConvert() {
-	fmt.Println(gpunb.Convert[uint8](gpunb.Upload([]float64{2.9, -1, 300, math.NaN()})).Download())
-	fmt.Println(gpunb.Convert[uint8](gpunb.Upload([]int{2, -1, 300})).Download())
+	fmt.Printf("%d\n", gpunb.Convert[uint8](gpunb.Upload([]float64{2.9, -1, 300, math.NaN()})).Download())
+	fmt.Printf("%d\n", gpunb.Convert[uint8](gpunb.Upload([]int{2, -1, 300})).Download())
 	// Output:
 	// [2 0 255 0]
 	// [2 255 44]

@@ -157,7 +157,7 @@ func checkBadIndex[I gpunb.Integer](t *testing.T, r *rand.Rand, n, length int, b
 	t.Helper()
 	order, xs, ys := patternedIndex[I](r, "random", n, length), anyBits[float32](r, length), anyBits[float32](r, n)
 	position := n - 1
-	for _, value := range bad {
+	for _, value := range slices.Concat(bad[:1], bad) { // the last place and the inner ones are checked by different code
 		order[position] = value
 		table, index, list := fence(r, xs), fence(r, order), fence(r, ys)
 		which, size := fmt.Sprintf("index[%d] is %d,", position, value), fmt.Sprintf(" has length %d;", length)

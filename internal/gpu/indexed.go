@@ -87,10 +87,10 @@ func (Primitives) GatherChecking(c *device.Call, job primitive.Gather) int {
 }
 
 // Scatter implements primitive.Set.
-func (p Primitives) Scatter(c *device.Call, job primitive.Scatter) int {
+func (p Primitives) Scatter(c *device.Call, job primitive.Scatter) (bad int) {
 	bounds := primitive.IndexBounds(job.Order, job.Out.Len())
 	n, targets := job.Order.Len(), int(bounds.Span())+1
-	bad, mayRepeat := 0, true
+	mayRepeat := true
 	if markBytes := 4 * ceilDiv(targets, 32); n <= targets && markBytes <= markBytesPerIndex*n {
 		k := c.Own("scatter.cu", fmt.Sprintf("markTargets<%s>", element.Word(job.Order.Type.Size)))
 		v, marks := newVerdict(c, markBytes)
