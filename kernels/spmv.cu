@@ -7,7 +7,7 @@
 // A row that goes on in the next tile leaves its sum so far in `carries`, for spmv_carries.cu.
 #include "operators.cuh"
 #include "pack.cuh"
-#include "warp.cuh"
+#include "run.cuh"
 
 constexpr unsigned kRowEnd = 1u << 31, kNoColumn = kRowEnd - 1;
 
@@ -18,10 +18,6 @@ struct alignas(2 * sizeof(+T())) Stretch {
   T sum;     // the sum of the products after the last of those
 
   __device__ Stretch then(Stretch next) const { return {rows + next.rows, next.rows ? next.sum : T(sum + next.sum)}; }
-
-  __device__ Stretch fromLaneBelow(int distance) const {
-    return {__shfl_up_sync(kAllLanes, rows, distance), T(__shfl_up_sync(kAllLanes, +sum, distance))};
-  }
 };
 
 // A tile is stored with the threads' packs interleaved, so a warp reads consecutive bytes. The matrix is read once,
@@ -60,21 +56,17 @@ __global__ __launch_bounds__(Threads, 1024 / Threads) void spmv(T* y, T* carries
 
   // 2. Sum the thread's products, starting again after the end of each row.
   T sums[Items];
-  Stretch<T> through = {};
+  Stretch<T> own = {};
 #pragma unroll
   for (int i = 0; i < Items; i++) {
-    sums[i] = through.sum + Mul<T>::apply(values[i], factors[i]);
-    through = {through.rows + int(columns[i] / kRowEnd), columns[i] & kRowEnd ? T(0) : sums[i]};
+    sums[i] = own.sum + Mul<T>::apply(values[i], factors[i]);
+    own = {own.rows + int(columns[i] / kRowEnd), columns[i] & kRowEnd ? T(0) : sums[i]};
   }
 
   // 3. Find what the entries before the thread's come to: in its warp, and then in the tile.
-#pragma unroll
-  for (int distance = 1; distance < kLanes; distance *= 2) {
-    const Stretch<T> lower = through.fromLaneBelow(distance);
-    if (laneIndex() >= distance) through = lower.then(through);
-  }
-  const Stretch<T> lowerLanes = through.fromLaneBelow(1);
-  if (laneIndex() == kLanes - 1) perWarp[warpIndex()] = through;
+  const Scanned<int> rows = warpScan<Add<int>>(own.rows);
+  const Scanned<Run<T>> runs = warpScanRuns<Add<T>, true>(Run<T>{own.sum, own.rows > 0});
+  if (laneIndex() == 0) perWarp[warpIndex()] = {rows.total, runs.total.value};
   __syncthreads();  // each warp reads what the others wrote
   Stretch<T> before = {}, tile = {};
 #pragma unroll
@@ -82,7 +74,7 @@ __global__ __launch_bounds__(Threads, 1024 / Threads) void spmv(T* y, T* carries
     if (warp == warpIndex()) before = tile;
     tile = tile.then(perWarp[warp]);
   }
-  if (laneIndex() > 0) before = before.then(lowerLanes);
+  before = before.then({rows.before, runs.before.value});
 
   // 4. Write the rows that end in the thread's entries. Only the first can have begun before them.
   T* row = y + firstRow + before.rows;

@@ -1,8 +1,8 @@
 // Finishes the rows that spmv.cu split between tiles. y has what the last of those tiles had of such a row, and
 // `carries` has what each of the others had. The order of the additions depends on the matrix alone.
+#include "block.cuh"
 #include "operators.cuh"
 #include "pack.cuh"
-#include "warp.cuh"
 
 struct alignas(16) SplitRow {
   Index row;
@@ -41,15 +41,8 @@ __global__ __launch_bounds__(Threads) void addCarries(T* __restrict__ y, const T
     return;
   }
 
-  constexpr int kWarps = Threads / kLanes;
+  __shared__ T perWarp[Threads / kLanes];
   const SplitRow split = longRows[blockIdx.x];
-  const T ofWarp = warpScan<Add<T>>(sumCarries(carries, split, threadIdx.x, Threads)).total;
-  __shared__ T perWarp[kWarps];
-  if (laneIndex() == 0) perWarp[warpIndex()] = ofWarp;
-  __syncthreads();  // the first thread reads every warp's sum
-  if (threadIdx.x > 0) return;
-  T sum = 0;
-#pragma unroll
-  for (int warp = 0; warp < kWarps; warp++) sum += perWarp[warp];
-  y[split.row] += sum;
+  const T sum = blockReduce<Add<T>>(sumCarries(carries, split, threadIdx.x, Threads), perWarp);
+  if (threadIdx.x == 0) y[split.row] += sum;
 }
