@@ -13,5 +13,6 @@ func TestGeneratorsCompileAndFit(t *testing.T) {
 			set.Iota(c, a)
 			set.Random(c, primitive.Random{Out: a})
 		}
+		set.RandMD5(c, primitive.RandMD5{Out: arrayOf[uint32](t, manyElements)})
 	})
 }

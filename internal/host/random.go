@@ -3,6 +3,7 @@ package host
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
@@ -26,55 +27,86 @@ func scramble(x uint64) uint64 {
 
 // Random implements primitive.Set.
 func (Primitives) Random(_ *device.Call, job primitive.Random) {
-	if t := job.Out.Type; t.Class == element.Float {
-		bySize(t, nil, nil, randomFloats[float32], randomFloats[float64])(job)
-	} else {
-		bySize(t, randomWords[uint8], randomWords[uint16], randomWords[uint32], randomWords[uint64])(job)
+	t := job.Out.Type
+	fill := bySize(t, randomWords[uint8], randomWords[uint16], randomWords[uint32], randomWords[uint64])
+	if t.Class == element.Float {
+		fill = bySize(t, nil, nil, randomFloats[float32], randomFloats[float64])
 	}
-}
-
-func randomWords[T word](job primitive.Random) {
-	out, base, span, unused := elements[T](job.Out), T(job.Lo), job.Span, 64-8*job.Out.Type.Size
-	parallel.For(len(out), grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			if drawn := scramble(job.Key + uint64(i)*goldenRatio); span == 0 {
-				out[i] = T(drawn >> unused)
-			} else {
-				out[i] = base + T(below(span, drawn))
-			}
-		}
+	parallel.For(job.Out.Len(), 2*grain, func(lo, hi int) {
+		part := job
+		part.Out.Memory, part.Key = job.Out.Slice(lo*t.Size, (hi-lo)*t.Size), job.Key+uint64(lo)*goldenRatio
+		fill(part)
 	})
 }
 
-// below returns a value under span, each equally likely: the few draws that would favour some are drawn again.
-func below(span, drawn uint64) uint64 {
-	for drawn*span < span && drawn*span < -span%span {
-		drawn = scramble(drawn + goldenRatio)
+func randomWords[T word](job primitive.Random) {
+	out, state, base, span := elements[T](job.Out), job.Key, T(job.Lo), job.Span
+	if span == 0 {
+		for i := range out {
+			out[i] = T(scramble(state) >> (64 - 8*unsafe.Sizeof(base)))
+			state += goldenRatio
+		}
+		return
 	}
-	value, _ := bits.Mul64(drawn, span)
-	return value
+	// Each value is equally likely: the few draws that would favour some are drawn again.
+	favouring := -span % span
+	for i := range out {
+		drawn := scramble(state)
+		value, rest := bits.Mul64(drawn, span)
+		for rest < favouring {
+			drawn = scramble(drawn + goldenRatio)
+			value, rest = bits.Mul64(drawn, span)
+		}
+		out[i] = base + T(value)
+		state += goldenRatio
+	}
 }
 
 // randomFloats rounds down, which gives each float the stretch up to the next one. Rounding to nearest would favour even ones.
 func randomFloats[T float](job primitive.Random) {
-	out := elements[T](job.Out)
-	parallel.For(len(out), grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			share := float64(int64(scramble(job.Key+uint64(i)*goldenRatio)>>11)) * 0x1p-53
+	out, state := elements[T](job.Out), job.Key
+	const beyondFloat32 = 1<<29 - 1
+	if job.Start == 0 && job.Width == 1 {
+		for i := range out {
+			value := randomShare(state)
+			if unsafe.Sizeof(out[0]) == 4 {
+				value = math.Float64frombits(math.Float64bits(value) &^ beyondFloat32)
+			}
+			out[i] = T(value)
+			state += goldenRatio
+		}
+		return
+	}
+	start, width, scale, last := job.Start, job.Width, job.Scale, job.Last
+	// Short loops over a batch let the processor overlap more elements than one long chain of steps would.
+	var batch [256]float64
+	for len(out) > 0 {
+		offsets := batch[:min(len(batch), len(out))]
+		for i := range offsets {
 			// The conversion rounds the product; without it Go may fuse that with the sum.
-			offset := float64(job.Width * share)
-			value := min(job.Scale*addDown(job.Start, offset), job.Last)
-			switch {
-			case value == 0: // and never -0
-				out[i] = 0
-			case job.Out.Type.Size == 4:
+			offsets[i] = float64(width * randomShare(state))
+			state += goldenRatio
+		}
+		for i, offset := range offsets {
+			offsets[i] = scale * addDown(start, offset)
+		}
+		for i, value := range offsets {
+			if value > last {
+				value = last
+			}
+			value += 0 // turns -0 into +0
+			if unsafe.Sizeof(out[0]) == 4 {
 				out[i] = T(narrowDown(value))
-			default:
+			} else {
 				out[i] = T(value)
 			}
 		}
-	})
+		out = out[len(offsets):]
+	}
 }
+
+// randomShare returns a value in [0, 1).
+func randomShare(state uint64) float64 { return float64(int64(scramble(state)>>11)) * 0x1p-53 }
 
 // narrowDown returns the highest float32 that is not above x.
 func narrowDown(x float64) float32 {
@@ -90,9 +122,9 @@ func narrowDown(x float64) float32 {
 // addDown returns a + b, rounded toward -Inf. It finds the error of the usual sum by Knuth's two-sum.
 func addDown(a, b float64) float64 {
 	sum := a + b
-	fromB := sum - a
-	if (a-(sum-fromB))+(b-fromB) < 0 {
-		return math.Nextafter(sum, math.Inf(-1))
+	fromB, word := sum-a, math.Float64bits(sum)
+	if lower := word - 1 + word>>63<<1; (a-(sum-fromB))+(b-fromB) < 0 {
+		word = lower
 	}
-	return sum
+	return math.Float64frombits(word)
 }
