@@ -41,14 +41,14 @@ func loadBare() (uintptr, error) {
 }
 
 // raceLaunches prints the host's time to queue one launch on a stream: checked by gpunb, and bare from Go and from C.
-func raceLaunches(p *peer, stream *gpunb.Stream, samples int) error {
+func raceLaunches(p peer, stream *gpunb.Stream, samples int) error {
 	// Few enough that the driver's queue never fills, which would time the GPU instead.
 	const n, launches = 32, 500
 	libcuda, err := purego.Dlopen("libcuda.so.1", purego.RTLD_NOW)
 	if err != nil {
 		return err
 	}
-	cuLaunchKernel := symbol(libcuda, "cuLaunchKernel")
+	cuLaunchKernel := library(libcuda).symbol("cuLaunchKernel")
 
 	kernel, cfg := gpunb.MustCompile(launchSource).Kernel("vecAdd"), gpunb.Threads(n, n)
 	cfg.Stream = stream

@@ -4,6 +4,18 @@
 
 #include <cub/cub.cuh>
 
+namespace {
+
+// Follows work that leaves a result on the device. gpunb's calls return theirs, so the peer fetches it too.
+template <class T>
+int fetch(cudaError_t error, void* scratch, T* onHost, const T* onDevice, cudaStream_t stream) {
+  if (error || !scratch) return error;
+  error = cudaMemcpyAsync(onHost, onDevice, sizeof *onHost, cudaMemcpyDeviceToHost, stream);
+  return error ? error : cudaStreamSynchronize(stream);
+}
+
+}  // namespace
+
 extern "C" {
 
 int cubVersion() { return CUB_VERSION; }
@@ -16,13 +28,53 @@ int exclusiveSum(void* scratch, size_t* scratchBytes, unsigned* out, const unsig
   return cub::DeviceScan::ExclusiveSum(scratch, *scratchBytes, in, out, n, stream);
 }
 
-// Fetches the count, as gpunb.Split does.
+int exclusiveSumFloat(void* scratch, size_t* scratchBytes, float* out, const float* in, int n, cudaStream_t stream) {
+  return cub::DeviceScan::ExclusiveSum(scratch, *scratchBytes, in, out, n, stream);
+}
+
+int exclusiveSumByKey(void* scratch, size_t* scratchBytes, unsigned* out, const unsigned* in, const unsigned* keys,
+                      int n, cudaStream_t stream) {
+  return cub::DeviceScan::ExclusiveSumByKey(scratch, *scratchBytes, keys, in, out, n, cuda::std::equal_to<>(), stream);
+}
+
+int exclusiveSumByKeyFloat(void* scratch, size_t* scratchBytes, float* out, const float* in, const unsigned* keys,
+                           int n, cudaStream_t stream) {
+  return cub::DeviceScan::ExclusiveSumByKey(scratch, *scratchBytes, keys, in, out, n, cuda::std::equal_to<>(), stream);
+}
+
+int sum(void* scratch, size_t* scratchBytes, const unsigned* in, unsigned* deviceSum, unsigned* hostSum, int n,
+        cudaStream_t stream) {
+  return fetch(cub::DeviceReduce::Sum(scratch, *scratchBytes, in, deviceSum, n, stream), scratch, hostSum, deviceSum,
+               stream);
+}
+
+int sumFloat(void* scratch, size_t* scratchBytes, const float* in, float* deviceSum, float* hostSum, int n,
+             cudaStream_t stream) {
+  return fetch(cub::DeviceReduce::Sum(scratch, *scratchBytes, in, deviceSum, n, stream), scratch, hostSum, deviceSum,
+               stream);
+}
+
+int compact(void* scratch, size_t* scratchBytes, unsigned* out, const unsigned* in, const unsigned* flags,
+            int* deviceCount, int* hostCount, int n, cudaStream_t stream) {
+  return fetch(cub::DeviceSelect::Flagged(scratch, *scratchBytes, in, flags, out, deviceCount, n, stream), scratch,
+               hostCount, deviceCount, stream);
+}
+
+int compactFloat(void* scratch, size_t* scratchBytes, float* out, const float* in, const unsigned* flags,
+                 int* deviceCount, int* hostCount, int n, cudaStream_t stream) {
+  return fetch(cub::DeviceSelect::Flagged(scratch, *scratchBytes, in, flags, out, deviceCount, n, stream), scratch,
+               hostCount, deviceCount, stream);
+}
+
 int partition(void* scratch, size_t* scratchBytes, unsigned* out, const unsigned* in, const unsigned* flags,
               int* deviceCount, int* hostCount, int n, cudaStream_t stream) {
-  cudaError_t error = cub::DevicePartition::Flagged(scratch, *scratchBytes, in, flags, out, deviceCount, n, stream);
-  if (error || !scratch) return error;
-  error = cudaMemcpyAsync(hostCount, deviceCount, sizeof *hostCount, cudaMemcpyDeviceToHost, stream);
-  return error ? error : cudaStreamSynchronize(stream);
+  return fetch(cub::DevicePartition::Flagged(scratch, *scratchBytes, in, flags, out, deviceCount, n, stream), scratch,
+               hostCount, deviceCount, stream);
+}
+
+int histogram(void* scratch, size_t* scratchBytes, int* counts, const unsigned* in, int bins, unsigned end, int n,
+              cudaStream_t stream) {
+  return cub::DeviceHistogram::HistogramEven(scratch, *scratchBytes, in, counts, bins + 1, 0u, end, n, stream);
 }
 
 // Sorts keys, and values unless they are null. *inSpare says which side the result is on.
