@@ -4,19 +4,34 @@ package parallel
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // Parts returns into how many parts n items should be cut, so that each core has one of at least grain items.
 func Parts(n, grain int) int { return max(1, min(runtime.GOMAXPROCS(0), n/grain)) }
 
-// Each cuts [0, n) into even parts and runs body on all of them at once. The cuts depend only on n and parts.
+// Each cuts [0, n) into even parts and runs body once on each, on as many goroutines. The cuts depend only on n and parts.
+// The caller takes any part that has not started when its own is done, so a core that is slow to wake costs nothing.
 func Each(n, parts int, body func(part, lo, hi int)) {
-	var running sync.WaitGroup
-	for part := 1; part < parts; part++ {
-		running.Go(func() { body(part, n*part/parts, n*(part+1)/parts) })
+	if parts == 1 {
+		body(0, 0, n)
+		return
 	}
-	body(0, 0, n/parts)
-	running.Wait()
+	var taken atomic.Int32
+	var unfinished sync.WaitGroup
+	unfinished.Add(parts)
+	work := func() {
+		for part := int(taken.Add(1)) - 1; part < parts; part = int(taken.Add(1)) - 1 {
+			body(part, n*part/parts, n*(part+1)/parts)
+			unfinished.Done()
+		}
+	}
+	// One more than is needed: Go holds the newest goroutine back for this core, for tens of microseconds.
+	for range parts {
+		go work()
+	}
+	work()
+	unfinished.Wait()
 }
 
 // For runs body on parts of [0, n), each of at least grain items.
