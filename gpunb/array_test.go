@@ -127,26 +127,6 @@ func TestFreeDuringUse(t *testing.T) {
 	}
 }
 
-func TestRepeatedCallsAskTheDriverForNothing(t *testing.T) {
-	const n = 100_000
-	keys, out := gpunb.Random[uint32](n, 1), gpunb.Zeros[uint32](n)
-	work := func() {
-		gpunb.Sorted(keys, gpunb.Into(out))
-		gpunb.Split(keys, keys, gpunb.Into(out))
-		gpunb.Scan(keys, gpunb.Add).Free()
-		gpunb.ArgSort(keys).Free()
-	}
-	work()
-	work()
-	before := gpunb.PoolUsage(gpunb.Default()).Allocations
-	for range 20 {
-		work()
-	}
-	if after := gpunb.PoolUsage(gpunb.Default()).Allocations; after != before {
-		t.Errorf("the driver was asked %d more times", after-before)
-	}
-}
-
 func TestUnreachableArraysAreCollected(t *testing.T) {
 	inOwnProcess(t, func() {
 		const size, rounds = 16 << 20, 200

@@ -1,6 +1,10 @@
 package gpunb
 
-import "github.com/gpunb/gpunb/internal/pool"
+import (
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/fault"
+	"github.com/gpunb/gpunb/internal/pool"
+)
 
 func PoolUsage(d *Device) pool.Usage { return d.core.Pool.Usage() }
 
@@ -14,3 +18,25 @@ func ShrinkToT4(d *Device) {
 }
 
 func LeaveKernelsUnoptimized(d *Device) { d.core.UnoptimizedKernels = true }
+
+// rationed is a device that is full after a number of allocations.
+type rationed struct {
+	driver.Allocator
+	left int
+}
+
+func (r *rationed) Alloc(size int) (driver.Memory, error) {
+	if r.left == 0 {
+		return driver.Memory{}, fault.New(ErrOutOfMemory, "the ration is used up")
+	}
+	r.left--
+	return r.Allocator.Alloc(size)
+}
+
+// WithRation runs f with an empty pool on d that gets only so many allocations, or any number for -1.
+// Nothing else may use d meanwhile.
+func WithRation(d *Device, allocations int, f func()) {
+	defer func(usual *pool.Pool) { d.core.Pool = usual }(d.core.Pool)
+	d.core.Pool = pool.New(&rationed{d.core.Driver, allocations})
+	f()
+}
