@@ -11,17 +11,24 @@ import (
 	"github.com/gpunb/gpunb/gpunb"
 )
 
+func plainRowScan[T gpunb.Number](xs []T, rows gpunb.Rows, k scanKind) []T {
+	want := slices.Clone(xs)
+	for row := range rows.Count {
+		ofRow := want[row*cmp.Or(rows.Pitch, rows.Len):][:rows.Len]
+		copy(ofRow, plainScan(ofRow, k.op, k.exclusive, k.backward))
+	}
+	return want
+}
+
 func checkRowScan[T gpunb.Number](t *testing.T, r *rand.Rand, k scanKind, rows gpunb.Rows) {
 	t.Helper()
 	pitch := cmp.Or(rows.Pitch, rows.Len)
 	xs := anyBits[T](r, (rows.Count-1)*pitch+rows.Len+r.IntN(2)*r.IntN(50))
-	values, want := scanInput[T](r, rows.Count*rows.Len, k.op, k.backward), slices.Clone(xs)
+	values := scanInput[T](r, rows.Count*rows.Len, k.op, k.backward)
 	for row := range rows.Count {
-		ofRow := values[row*rows.Len:][:rows.Len]
-		copy(xs[row*pitch:], ofRow)
-		copy(want[row*pitch:], plainScan(ofRow, k.op, k.exclusive, k.backward))
+		copy(xs[row*pitch:][:rows.Len], values[row*rows.Len:])
 	}
-	checkScanOf(t, r, fmt.Sprintf("%v, %+v", k, rows), xs, want, func(a *gpunb.Array[T], into gpunb.Option) {
+	checkScanOf(t, r, fmt.Sprintf("%v, %+v", k, rows), xs, plainRowScan(xs, rows, k), func(a *gpunb.Array[T], into gpunb.Option) {
 		gpunb.MultiScan(a, rows, k.op, k.options(into)...)
 	})
 }

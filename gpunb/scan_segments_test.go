@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"testing"
 
@@ -42,6 +43,9 @@ func everyScanKind() (kinds []scanKind) {
 func sampledScanKinds(t *testing.T) []scanKind {
 	if !onSim() || *wholeScanProduct {
 		return everyScanKind()
+	}
+	if slices.Contains([]string{"Int", "Uint", "Uintptr", "NamedFloatValue"}, path.Base(t.Name())) {
+		t.Skip("another type has the same kernels")
 	}
 	pick := 0
 	for _, letter := range t.Name() {

@@ -13,7 +13,7 @@ import (
 
 func plainScan[T gpunb.Number](xs []T, op gpunb.Operator, exclusive, backward bool) []T {
 	lowest, highest := extremes[T]()
-	running := map[gpunb.Operator]T{gpunb.Add: 0, gpunb.Mul: 1, gpunb.Min: highest, gpunb.Max: lowest}[op]
+	running := [...]T{gpunb.Add: 0, gpunb.Mul: 1, gpunb.Min: highest, gpunb.Max: lowest}[op]
 	out := make([]T, len(xs))
 	for i := range xs {
 		if backward {

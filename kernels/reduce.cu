@@ -11,7 +11,8 @@ __device__ T combinePairwise(const T* values) {
   if constexpr (Count == 1) {
     return values[0];
   } else {
-    return Op::apply(combinePairwise<Op, Count / 2>(values), combinePairwise<Op, Count - Count / 2>(values + Count / 2));
+    return Op::apply(combinePairwise<Op, Count / 2>(values),
+                     combinePairwise<Op, Count - Count / 2>(values + Count / 2));
   }
 }
 
@@ -24,20 +25,24 @@ template <class T, class Op, int Threads, int Rows, int BlocksPerProcessor>
 __global__ __launch_bounds__(Threads, BlocksPerProcessor) void reduce(T* totals, const T* in, Index n, int counter) {
   constexpr int kItems = Pack<T>::kItems, kTilePacks = Threads * Rows;
 
-  // 1. Each thread combines its packs of each of the block's tiles. All loads of a tile are issued before one is needed.
+  // 1. Each thread combines its packs of each of the block's tiles. All loads of a tile are issued before one is
+  // needed.
   T own = Op::identity();
   for (Index start = Index(blockIdx.x) * kTilePacks; start * kItems < n; start += Index(gridDim.x) * kTilePacks) {
-    Pack<T> rows[Rows];
+    const Index first = start + threadIdx.x;
+    T ofRow[Rows];
     if (wholePacks(in, start + kTilePacks, n)) {
+      Pack<T> rows[Rows];
 #pragma unroll
-      for (int row = 0; row < Rows; row++) rows[row] = loadPack(in, start + threadIdx.x + row * Threads);
+      for (int row = 0; row < Rows; row++) rows[row] = loadPack(in, first + row * Threads);
+#pragma unroll
+      for (int row = 0; row < Rows; row++) ofRow[row] = combinePairwise<Op, kItems>(rows[row].items);
     } else {
 #pragma unroll
-      for (int row = 0; row < Rows; row++) rows[row] = loadGuarded(in, start + threadIdx.x + row * Threads, n, Op::identity());
+      for (int row = 0; row < Rows; row++) {
+        ofRow[row] = combinePairwise<Op, kItems>(loadGuarded(in, first + row * Threads, n, Op::identity()).items);
+      }
     }
-    T ofRow[Rows];
-#pragma unroll
-    for (int row = 0; row < Rows; row++) ofRow[row] = combinePairwise<Op, kItems>(rows[row].items);
     own = Op::apply(own, combinePairwise<Op, Rows>(ofRow));
   }
 

@@ -12,18 +12,14 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void scan(Layout layou
   constexpr int kItems = Pack<T>::kItems, kWarps = Threads / kLanes;
   constexpr bool kSegmented = Layout::kSegmented;
   static_assert(!kSegmented || Rows * kItems <= 32, "a thread's marks must fit a word");
-  const ScanTile<T, Backward, Threads, Rows> tile{n};
+  const ScanTile<T, Backward, Threads, Rows> tile{n, tilesAhead};
   const auto isMarked = [&](unsigned bits, int row, int i) {
     return kSegmented && (bits & 1u << (row * kItems + tile.itemOf(i)));
   };
 
-  // 1. Load the tile.
-  const Marks marks = layout.marks(tile);
+  // 1. Load the tile, and learn where its segments start.
   Pack<T> rows[Rows];
-  layout.load(tile, rows, in, Op::identity());
-
-  // While blocks wait for each other in step 3 they load nothing. Fetching for a later block keeps the memory busy.
-  layout.prefetch(tile, in, tilesAhead);
+  const Marks marks = layout.load(tile, rows, in, Op::identity());
 
   // 2. Find what comes before each pack within its warp.
   T beforePack[Rows];

@@ -13,14 +13,9 @@ struct Marks {
 struct OneSegment {
   static constexpr bool kSegmented = false;
 
-  template <class Tile>
-  __device__ Marks marks(const Tile&) const {
-    return {0, 0};
-  }
-
   // All loads are issued before the first is needed.
   template <class Tile, class T>
-  __device__ void load(const Tile& tile, Pack<T>* rows, const T* in, T padding) const {
+  __device__ Marks load(const Tile& tile, Pack<T>* rows, const T* in, T padding) const {
     if (tile.isWhole(in)) {
 #pragma unroll
       for (int row = 0; row < Tile::kRows; row++) rows[row] = loadPack(in, tile.packOf(row));
@@ -28,11 +23,8 @@ struct OneSegment {
 #pragma unroll
       for (int row = 0; row < Tile::kRows; row++) rows[row] = loadGuarded(in, tile.packOf(row), tile.n, padding);
     }
-  }
-
-  template <class Tile, class T>
-  __device__ void prefetch(const Tile& tile, const T* in, int tilesAhead) const {
-    tile.prefetch(in, tilesAhead);
+    tile.prefetchAhead(in);
+    return {0, 0};
   }
 
   template <class Tile, class T>
@@ -47,43 +39,65 @@ struct OneSegment {
   }
 };
 
+template <int Bytes>
+struct WordFor {
+  using Type = unsigned;
+};
+template <>
+struct WordFor<2> {
+  using Type = unsigned short;
+};
+template <>
+struct WordFor<8> {
+  using Type = unsigned long long;
+};
+
+// The flags for one pack of elements. They stay in words, since unpacking them would wait for their load.
+template <class Flag, int Items, int Bytes = Items * sizeof(Flag)>
+struct alignas(Bytes < 16 ? Bytes : 16) FlagGroup {
+  using Word = typename WordFor<(Bytes < 4 ? Bytes : sizeof(Flag) < 4 ? 4 : sizeof(Flag))>::Type;
+  static constexpr int kPerWord = sizeof(Word) / sizeof(Flag);
+  Word words[Items / kPerWord];
+
+  __device__ bool isSet(int i) const {
+    return words[i / kPerWord] & Word(Flag(~0ull)) << i % kPerWord * 8 * sizeof(Flag);
+  }
+};
+
 // A segment starts at each flag that is not 0.
 template <class Flag>
 struct Flagged : OneSegment {
   static constexpr bool kSegmented = true;
   const Flag* flags;
 
-  // The flags for one pack of elements.
-  template <int Items>
-  struct alignas(Items * sizeof(Flag) < 16 ? Items * sizeof(Flag) : 16) Group {
-    Flag flags[Items];
-  };
-
-  template <class Tile>
-  __device__ Marks marks(const Tile& tile) const {
+  template <class Tile, class T>
+  __device__ Marks load(const Tile& tile, Pack<T>* rows, const T* in, T padding) const {
     constexpr int kItems = Tile::kItems;
-    unsigned heads = 0;
-    if (tile.isWhole(flags)) {
+    const bool whole = tile.isWhole(flags);
+    FlagGroup<Flag, kItems> groups[Tile::kRows];
+    if (whole) {
 #pragma unroll
       for (int row = 0; row < Tile::kRows; row++) {
-        const Group<kItems> group = reinterpret_cast<const Group<kItems>*>(flags)[tile.packOf(row)];
+        groups[row] = reinterpret_cast<const FlagGroup<Flag, kItems>*>(flags)[tile.packOf(row)];
+      }
+    }
+    OneSegment::load(tile, rows, in, padding);
+    tile.prefetchAhead(flags);
+
+    unsigned heads = 0;
+    if (whole) {
 #pragma unroll
-        for (int i = 0; i < kItems; i++) heads |= unsigned(group.flags[i] != 0) << (row * kItems + i);
+      for (int bit = 0; bit < Tile::kRows * kItems; bit++) {
+        if (groups[bit / kItems].isSet(bit % kItems)) heads |= 1u << bit;
       }
     } else {
 #pragma unroll
       for (int bit = 0; bit < Tile::kRows * kItems; bit++) {
         const Index at = tile.packOf(bit / kItems) * kItems + bit % kItems;
-        heads |= unsigned(0 <= at && at < tile.n && flags[at] != 0) << bit;
+        if (0 <= at && at < tile.n && flags[at] != 0) heads |= 1u << bit;
       }
     }
     return {heads, 0};
-  }
-
-  template <class Tile, class T>
-  __device__ void prefetch(const Tile& tile, const T* in, int tilesAhead) const {
-    tile.prefetch(in, tilesAhead);
-    tile.prefetch(flags, tilesAhead);
   }
 };
 
@@ -124,6 +138,12 @@ struct PitchedRows : OneSegment {
     }
     return all;
   }
+
+  template <class Tile, class T>
+  __device__ Marks load(const Tile& tile, Pack<T>* rows, const T* in, T padding) const {
+    OneSegment::load(tile, rows, in, padding);
+    return marks(tile);
+  }
 };
 
 // Rows with wide gaps, which the scan leaves alone. It sees the rows as if they touched, so `pitch` equals `length`.
@@ -148,7 +168,7 @@ struct SpreadRows : PitchedRows {
   }
 
   template <class Tile, class T>
-  __device__ void load(const Tile& tile, Pack<T>* rows, const T* in, T padding) const {
+  __device__ Marks load(const Tile& tile, Pack<T>* rows, const T* in, T padding) const {
 #pragma unroll
     for (int row = 0; row < Tile::kRows; row++) {
       Pack<T>& pack = rows[row];
@@ -158,10 +178,8 @@ struct SpreadRows : PitchedRows {
           in, tile.packOf(row), tile.n, [&](Index at) { pack = loadPack(in + at, 0); },
           [&](int i, Index at) { pack.items[i] = in[at]; });
     }
+    return marks(tile);
   }
-
-  template <class Tile, class T>
-  __device__ void prefetch(const Tile&, const T*, int) const {}
 
   template <class Tile, class T>
   __device__ void store(const Tile& tile, T* out, const Pack<T>* rows) const {

@@ -13,6 +13,7 @@ struct ScanTile {
   static constexpr int kItems = Pack<T>::kItems, kRows = Rows, kPacks = Threads * Rows;
   static constexpr bool kBackward = Backward;
   const Index n;
+  const int tilesAhead;
   const Index packs = (n + kItems - 1) / kItems;
   const Index start = Index(blockIdx.x) * kPacks;  // in the order of the scan
   const Index first = start + warpIndex() * kLanes * Rows + laneIndex();
@@ -27,9 +28,9 @@ struct ScanTile {
     return start + kPacks <= packs && isAligned(data) && end * kItems <= n;
   }
 
-  // Fetches the elements of a later block's tile, or their flags.
+  // While blocks wait for each other they load nothing. Fetching for a later block keeps the memory busy.
   template <class Element>
-  __device__ void prefetch(const Element* data, int tilesAhead) const {
+  __device__ void prefetchAhead(const Element* data) const {
     const Index laterEnd = end + Index(Backward ? -tilesAhead : tilesAhead) * kPacks;
     prefetchTile<Threads, kPacks * kItems>(data, (laterEnd - kPacks) * kItems, n);
   }

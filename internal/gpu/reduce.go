@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/primitive"
@@ -16,10 +15,17 @@ const (
 	reduceBlocksPerProcessor = 2
 )
 
-// reduceCounters lends out the counters in reduce.cu. A call keeps its counter until it has waited for its launch.
-var reduceCounters struct {
-	next  atomic.Uint32
-	inUse [64]sync.Mutex
+// reduceCounters guard the counters in reduce.cu. A call keeps its counter until it has waited for its launch.
+var reduceCounters [64]sync.Mutex
+
+func lockReduceCounter() int {
+	for i := range reduceCounters {
+		if reduceCounters[i].TryLock() {
+			return i
+		}
+	}
+	reduceCounters[0].Lock()
+	return 0
 }
 
 // Reduce implements primitive.Set.
@@ -30,9 +36,8 @@ func (Primitives) Reduce(c *device.Call, in primitive.Array, op primitive.Operat
 	blocks := min(tiles, reduceBlocksPerProcessor*c.Device.Driver.Properties().Processors)
 	totals := c.Scratch(blocks * in.Type.Size)
 
-	counter := int(reduceCounters.next.Add(1)) % len(reduceCounters.inUse)
-	reduceCounters.inUse[counter].Lock()
-	defer reduceCounters.inUse[counter].Unlock()
+	counter := lockReduceCounter()
+	defer reduceCounters[counter].Unlock()
 	c.Launch(k, device.Blocks(blocks, reduceThreads), at(totals), at(in.Memory), number(in.Len()), number(counter))
 	var result [8]byte
 	c.Fetch(result[:in.Type.Size], totals.Slice(0, in.Type.Size))

@@ -61,13 +61,17 @@ func newRowFields(length, pitch, gap int) []byte {
 func layoutOf(job *primitive.Scan) scanLayout {
 	size, rows := job.In.Type.Size, job.Rows
 	// Bytes and shorts take a register each, so a thread holds fewer packs of them.
-	l := scanLayout{n: job.In.Len(), rows: 2 * min(size, 4), blocksPerProcessor: 4}
+	// With three blocks on a processor, a thread has registers for its marks too.
+	l := scanLayout{n: job.In.Len(), rows: 2 * min(size, 4), blocksPerProcessor: 3}
 	switch gap := rows.Pitch - rows.Len; {
 	case job.Heads.Exists():
 		l.flagSize = job.Heads.Type.Size
 		l.name = "Flagged<" + element.Word(l.flagSize) + ">"
+		if l.flagSize == 8 && size < 8 { // these take two registers each
+			l.rows /= 2
+		}
 	case rows.Count == 0:
-		l.name, l.fields = "OneSegment", []byte{0}
+		l.name, l.fields, l.blocksPerProcessor = "OneSegment", []byte{0}, 4
 	case gap < 2*rows.Len || gap*size < 64: // memory moves 64 bytes at a time, so there is little to skip
 		l.name, l.fields = "PitchedRows", newRowFields(rows.Len, rows.Pitch, 0)
 	default:

@@ -9,17 +9,18 @@ import (
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
+// A scan works in blocks, each of which a core walks through piece by piece. Both lengths are fixed,
+// so floats combine in the same order on any number of cores.
 const (
-	// scanBlock is the length of the pieces that rounded sums and products are made of. It is fixed,
-	// so they combine in the same order on any number of cores.
-	scanBlock = 1024
-	// scanGrain is larger than grain, since these loops take less than a cycle for an element.
+	scanPiece = 1 << 10
+	scanBlock = 1 << 15
+	// scanGrain is larger than grain, since these loops take about a cycle for an element, and a scan wakes cores twice.
 	scanGrain = 1 << 18
 )
 
-// scanner scans and reduces bytes that hold elements of one type.
+// scanner scans and reduces bytes that hold elements of one type. Single values are in the low bytes of a word.
 type scanner struct {
-	scanLoops
+	walker              walkFunc
 	size                int
 	identity            uint64
 	rounds              bool // the order of operations shows in the result
@@ -29,7 +30,7 @@ type scanner struct {
 
 func newScanner(op primitive.Operator, t *element.Type) scanner {
 	return scanner{
-		scanLoops: loopsFor(op, t), size: t.Size, identity: op.Identity(t),
+		walker: walkerFor(op, t), size: t.Size, identity: op.Identity(t),
 		rounds: t.Class == element.Float && (op == primitive.Sum || op == primitive.Product),
 	}
 }
@@ -37,14 +38,10 @@ func newScanner(op primitive.Operator, t *element.Type) scanner {
 // Reduce implements primitive.Set.
 func (Primitives) Reduce(_ *device.Call, in primitive.Array, op primitive.Operator) uint64 {
 	s, data := newScanner(op, in.Type), in.Host
-	for {
-		n := len(data) / s.size
-		b := s.cut(n, 0)
-		if b.count == 1 {
-			return s.total(unsafe.Pointer(&data[0]), n, s.identity)
-		}
-		data, _ = s.totals(data, heads{}, b, 0, b.count)
+	for n := in.Len(); n > scanBlock; n = len(data) / s.size {
+		data, _ = s.totals(data, heads{}, 0, blocksIn(n), parallel.Parts(n, scanGrain))
 	}
+	return s.total(s.newWalk(data, data), 0, len(data)/s.size)
 }
 
 // Scan implements primitive.Set.
@@ -61,98 +58,134 @@ func (Primitives) Scan(_ *device.Call, job primitive.Scan) {
 	}
 }
 
-// blocks cuts n elements into count pieces of one length, but for a shorter last one, for `cores` cores to share.
-type blocks struct{ n, length, count, cores int }
+func blocksIn(n int) int { return (n + scanBlock - 1) / scanBlock }
 
-func (s *scanner) cut(n, flagSize int) blocks {
-	b := blocks{n: n, length: n, cores: 1}
-	if !s.oneCore {
-		b.cores = parallel.Parts(n*(1+flagSize/2), scanGrain)
+func (s *scanner) newWalk(out, in []byte) *walk {
+	w := &walk{out: unsafe.Pointer(&out[0]), in: unsafe.Pointer(&in[0]), step: 1, exclusive: s.exclusive, identity: s.identity, count: 1}
+	if s.backward {
+		w.step = -1
 	}
-	switch {
-	case s.rounds:
-		b.length = scanBlock
-	case b.cores > 1:
-		b.length = scanGrain / 16
-	}
-	b.count = (n + b.length - 1) / b.length
-	return b
+	return w
 }
 
-func (b blocks) bounds(block int) (lo, hi int) { return block * b.length, min((block+1)*b.length, b.n) }
+func (s *scanner) bytesOf(value *uint64) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(value)), s.size)
+}
 
-// totals returns what each block from first to end-1 passes on to the next, and whether a segment starts in it.
-func (s *scanner) totals(in []byte, h heads, b blocks, first, end int) (totals, restarts []byte) {
-	totals, restarts = make([]byte, (b.count*s.size+7)&^7)[:b.count*s.size], make([]byte, b.count)
-	parallel.Each(end-first, b.cores, func(_, from, to int) {
+// total combines elements lo to hi-1.
+func (s *scanner) total(w *walk, lo, hi int) uint64 {
+	w.kind, w.carry = walkTotal, s.identity
+	for w.first = lo; w.first < hi; w.first += scanPiece {
+		w.n = min(scanPiece, hi-w.first)
+		w.carry = s.walker(w)
+	}
+	return w.carry
+}
+
+// totals returns what each block passes on to the next, and whether the scan restarts in it.
+// It looks only at blocks first to end-1.
+func (s *scanner) totals(in []byte, h heads, first, end, cores int) (totals, restarts []byte) {
+	n := len(in) / s.size
+	totals, restarts = make([]byte, blocksIn(n)*s.size), make([]byte, blocksIn(n))
+	parallel.Each(end-first, cores, func(_, from, to int) {
+		w := s.newWalk(in, in)
 		for block := first + from; block < first+to; block++ {
-			lo, hi := b.bounds(block)
-			lo, hi, restarted := h.lastRun(lo, hi, s.backward)
+			lo, hi, restarted := h.lastRun(block*scanBlock, min((block+1)*scanBlock, n), s.backward)
 			if restarted {
 				restarts[block] = 1
 			}
-			total := s.total(unsafe.Pointer(&in[lo*s.size]), hi-lo, s.identity)
-			copy(totals[block*s.size:][:s.size], unsafe.Slice((*byte)(unsafe.Pointer(&total)), s.size))
+			total := s.total(w, lo, hi)
+			copy(totals[block*s.size:], s.bytesOf(&total))
 		}
 	})
 	return totals, restarts
 }
 
-// scan totals each block, scans the totals to learn what comes before each block, and then scans the blocks.
+// scan totals the blocks, scans the totals to learn what comes before each block, and then scans the blocks.
+// Where the order makes no difference, a core takes all its blocks as one, so the last core's need no totals.
 func (s *scanner) scan(out, in []byte, h heads) {
-	b := s.cut(len(in)/s.size, h.size)
-	if b.count == 1 {
-		s.scanBlock(out, in, h, 0, b.n, s.identity)
+	n, cores := len(in)/s.size, 1
+	if h.size > 0 && !s.oneCore {
+		cores = parallel.Parts(n, scanGrain/2)
+	} else if !s.oneCore {
+		cores = parallel.Parts(n, scanGrain)
+	}
+	blocks := blocksIn(n)
+	parts := cores
+	if s.rounds {
+		parts = blocks
+	}
+	if parts == 1 {
+		s.scanRange(s.newWalk(out, in), h, 0, n, s.identity)
 		return
 	}
-	through, restarts := s.totals(in, h, b, 0, b.count)
-	ofTotals, step := *s, 1
-	ofTotals.exclusive = false
+	firstBlockOf := func(part int) int { return blocks * part / parts }
+
+	var through, restarts []byte
 	if s.backward {
-		// A head is a segment's leftmost block, which lies just right of a block where the scan restarts.
-		restarts, step = append([]byte{0}, restarts[:b.count-1]...), -1
+		through, restarts = s.totals(in, h, firstBlockOf(1), blocks, cores)
+		restarts = append([]byte{0}, restarts[:blocks-1]...) // a head is just right of where the scan restarts
+	} else {
+		through, restarts = s.totals(in, h, 0, firstBlockOf(parts-1), cores)
 	}
+	ofTotals := *s
+	ofTotals.exclusive = false
 	ofTotals.scan(through, through, heads{restarts, 1})
-	parallel.Each(b.count, b.cores, func(_, first, end int) {
-		for block := first; block < end; block++ {
-			before := s.identity
-			if previous := block - step; previous >= 0 && previous < b.count {
-				copy(unsafe.Slice((*byte)(unsafe.Pointer(&before)), s.size), through[previous*s.size:])
+
+	parallel.Each(parts, cores, func(_, from, to int) {
+		w := s.newWalk(out, in)
+		for part := from; part < to; part++ {
+			first, end, before := firstBlockOf(part), firstBlockOf(part+1), s.identity
+			if s.backward && end < blocks {
+				copy(s.bytesOf(&before), through[end*s.size:])
+			} else if !s.backward && first > 0 {
+				copy(s.bytesOf(&before), through[(first-1)*s.size:])
 			}
-			lo, hi := b.bounds(block)
-			s.scanBlock(out, in, h, lo, hi, before)
+			s.scanRange(w, h, first*scanBlock, min(end*scanBlock, n), before)
 		}
 	})
 }
 
-// over returns a walk over elements lo to hi-1.
-func (s *scanner) over(out, in []byte, lo, hi int) walk {
-	w := walk{
-		out: unsafe.Pointer(&out[0]), in: unsafe.Pointer(&in[0]), first: lo, n: hi - lo, step: 1,
-		exclusive: s.exclusive, identity: s.identity, count: 1, before: s.identity,
+// scanRange scans elements lo to hi-1, where the first segment goes on from `before`.
+// Up to a head it takes the quick loop. From there it takes the one that tests each flag, for longer if heads are dense.
+func (s *scanner) scanRange(w *walk, h heads, lo, hi int, before uint64) {
+	const shortRun, shortStretch = 64, 8
+	w.carry = before
+	take := func(kind walkKind, n int) {
+		if w.kind, w.n = kind, n; s.backward {
+			w.first, hi = hi-1, hi-n
+		} else {
+			w.first, lo = lo, lo+n
+		}
+		if kind == walkSegments {
+			h.attach(w)
+		}
+		w.carry = s.walker(w)
 	}
-	if s.backward {
-		w.first, w.step = hi-1, -1
+	for stretch := shortStretch; lo < hi; {
+		from, to := lo, min(lo+scanPiece, hi)
+		if s.backward {
+			from, to = max(lo, hi-scanPiece), hi
+		}
+		run := h.firstRun(from, to, s.backward)
+		take(walkRows, run)
+		if stretch = min(4*stretch, scanPiece); run >= shortRun {
+			stretch = shortStretch
+		}
+		switch {
+		case run == to-from:
+		case hi-lo == 1:
+			w.carry = s.identity
+			take(walkRows, 1)
+		default:
+			take(walkSegments, min(stretch, hi-lo)&^1)
+		}
 	}
-	return w
-}
-
-// scanBlock scans elements lo to hi-1, where the first segment goes on from `before`.
-func (s *scanner) scanBlock(out, in []byte, h heads, lo, hi int, before uint64) {
-	w := s.over(out, in, lo, hi)
-	w.n, w.before = h.firstRun(lo, hi, s.backward), before
-	s.rows(&w)
-	if w.n == hi-lo {
-		return
-	}
-	w.first, w.n = w.first+w.n*w.step, hi-lo-w.n
-	h.attach(&w)
-	s.segments(&w)
 }
 
 // scanRows shares out the rows or, if they are few and long, each row.
 func (s *scanner) scanRows(out, in []byte, rows primitive.Rows) {
-	cores := parallel.Parts(rows.Count*rows.Pitch, scanGrain/4)
+	cores := parallel.Parts(rows.Count*rows.Pitch, scanGrain/2)
 	if rows.Count < 4*cores && rows.Count%cores != 0 && rows.Len >= 2*scanGrain {
 		cores = 1
 	}
@@ -160,9 +193,8 @@ func (s *scanner) scanRows(out, in []byte, rows primitive.Rows) {
 	pitch, length := rows.Pitch*s.size, rows.Len*s.size
 	copyGaps := pitch > length && &out[0] != &in[0]
 	parallel.Each(rows.Count, min(cores, rows.Count), func(_, first, end int) {
-		if rows.Len > scanBlock {
-			for row := first; row < end; row++ {
-				lo := row * pitch
+		if rows.Len > scanPiece {
+			for lo := first * pitch; lo < end*pitch; lo += pitch {
 				s.scan(out[lo:lo+length], in[lo:lo+length], heads{})
 				if copyGaps {
 					copy(out[lo+length:], in[lo+length:min(lo+pitch, len(in))])
@@ -172,14 +204,20 @@ func (s *scanner) scanRows(out, in []byte, rows primitive.Rows) {
 		}
 		// One copy of several rows with their gaps is quicker than one for each gap.
 		const batchBytes = 8 << 10
-		w := s.over(out, in, 0, rows.Len)
-		start, batch := w.first, 1+batchBytes/pitch
+		w, batch := s.newWalk(out, in), 1+batchBytes/pitch
+		w.kind, w.n, w.pitch, w.carry = walkRows, rows.Len, rows.Pitch, s.identity
+		if rows.Len < 16 {
+			w.kind = walkShortRows
+		}
 		for row := first; row < end; row += batch {
-			w.first, w.count, w.pitch = start+row*rows.Pitch, min(batch, end-row), rows.Pitch
+			w.first, w.count = row*rows.Pitch, min(batch, end-row)
+			if s.backward {
+				w.first += rows.Len - 1
+			}
 			if copyGaps {
 				copy(out[row*pitch:], in[row*pitch:min((row+w.count)*pitch, len(in))])
 			}
-			s.rows(&w)
+			s.walker(w)
 		}
 	})
 }

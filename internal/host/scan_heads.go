@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -52,14 +53,24 @@ func (h heads) lastRun(lo, hi int, backward bool) (from, to int, restarts bool) 
 func (h heads) attach(w *walk) {
 	lo := min(w.first, w.first+(w.n-1)*w.step)
 	flags := h.between(lo, lo+w.n, w.step < 0)
-	if end := unsafe.Add(unsafe.Pointer(&flags[0]), len(flags)-1); uintptr(end)+8 > uintptr(unsafe.Pointer(&h.flags[len(h.flags)-1])) {
-		flags = append(flags[:len(flags):len(flags)], make([]byte, 8)...)
+	const wordBytes = 8
+	if (lo+w.n+1)*h.size+wordBytes > len(h.flags) {
+		flags = append(slices.Clip(flags), make([]byte, wordBytes)...)
 	}
-	w.flags, w.flagged, w.flagSize, w.flagMask = unsafe.Pointer(&flags[0]), lo, h.size, math.MaxUint64>>(64-8*h.size)
+	w.flags, w.flagMask = unsafe.Pointer(&flags[0]), math.MaxUint64>>(64-8*h.size)
+	w.flag, w.flagStep = (w.first-lo)*h.size, w.step*h.size
+}
+
+func allZero(b *[32]byte) bool {
+	words := binary.LittleEndian
+	return words.Uint64(b[:])|words.Uint64(b[8:])|words.Uint64(b[16:])|words.Uint64(b[24:]) == 0
 }
 
 func firstNonzero(b []byte) int {
 	i := 0
+	for i+32 <= len(b) && allZero((*[32]byte)(b[i:])) {
+		i += 32
+	}
 	for ; i+8 <= len(b); i += 8 {
 		if word := binary.LittleEndian.Uint64(b[i:]); word != 0 {
 			return i + bits.TrailingZeros64(word)/8
@@ -75,6 +86,9 @@ func firstNonzero(b []byte) int {
 
 func lastNonzero(b []byte) int {
 	i := len(b)
+	for i >= 32 && allZero((*[32]byte)(b[i-32:])) {
+		i -= 32
+	}
 	for ; i >= 8; i -= 8 {
 		if word := binary.LittleEndian.Uint64(b[i-8:]); word != 0 {
 			return i - 1 - bits.LeadingZeros64(word)/8

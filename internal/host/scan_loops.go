@@ -10,151 +10,213 @@ import (
 // Go calls a function that is passed to a loop, but compiles a generic loop anew for each size of array.
 // So an operator is given as an array type, whose length is a constant in that loop.
 type (
-	sum      = [primitive.Sum]byte
-	product  = [primitive.Product]byte
-	minimum  = [primitive.Minimum]byte
-	maximum  = [primitive.Maximum]byte
-	operator interface {
-		sum | product | minimum | maximum
-	}
+	addOp    = [primitive.Sum]byte
+	mulOp    = [primitive.Product]byte
+	minOp    = [primitive.Minimum]byte
+	maxOp    = [primitive.Maximum]byte
+	operator interface{ addOp | mulOp | minOp | maxOp }
 )
 
-// scanLoops are the loops for one type and operator. Single values go to and from them in the low bytes of a word.
-type scanLoops interface {
-	total(in unsafe.Pointer, n int, identity uint64) uint64
-	rows(w *walk)
-	segments(w *walk)
-}
+type walkKind int
 
-// walk is the work of a loop: n elements from index `first` on, in steps of 1 or -1.
+const (
+	walkTotal     walkKind = iota // combines the elements, and writes nothing
+	walkRows                      // scans `count` rows that are `pitch` elements apart, each on from the carry
+	walkShortRows                 // the same for rows of a few elements, each from the identity
+	walkSegments                  // scans, and restarts at each set flag, of which the first element has one; n is even
+)
+
+// walk is the work of an inner loop: n elements from index `first` on, in steps of 1 or -1.
+// Single values are in the low bytes of a word.
 type walk struct {
+	kind           walkKind
 	out, in        unsafe.Pointer
 	first, n, step int
 	exclusive      bool
 	identity       uint64
+	carry          uint64 // what came before the walk
+	count, pitch   int
 
-	// For rows: the walk is made count times, pitch elements apart, and each time goes on from `before`.
-	count, pitch int
-	before       uint64
-
-	// For segments: one starts at the first element, and at each whose flag is set. The flag for element i is the word
-	// at flags + (i - flagged) * flagSize, under flagMask.
-	flags             unsafe.Pointer
-	flagged, flagSize int
-	flagMask          uint64
+	// The first element's flag is the word at flags + flag, under flagMask.
+	flags          unsafe.Pointer
+	flag, flagStep int
+	flagMask       uint64
 }
 
-func loopsFor(op primitive.Operator, t *element.Type) scanLoops {
-	switch op {
-	case primitive.Sum:
-		return wrappingLoops[sum](t)
-	case primitive.Product:
-		return wrappingLoops[product](t)
-	case primitive.Minimum:
-		return orderingLoops[minimum](t)
+// A walkFunc does a walk, and returns the carry for the next.
+type walkFunc = func(*walk) uint64
+
+func walkerFor(op primitive.Operator, t *element.Type) walkFunc {
+	switch isSigned := t.Class == element.Signed; {
+	case t.Class == element.Float && t.Size == 4:
+		return byOperator(op, walker[float32, addOp], walker[float32, mulOp], walker[float32, minOp], walker[float32, maxOp])
+	case t.Class == element.Float:
+		return byOperator(op, walker[float64, addOp], walker[float64, mulOp], walker[float64, minOp], walker[float64, maxOp])
+	case isSigned && op == primitive.Minimum:
+		return bySize(t, walker[int8, minOp], walker[int16, minOp], walker[int32, minOp], walker[int64, minOp])
+	case isSigned && op == primitive.Maximum:
+		return bySize(t, walker[int8, maxOp], walker[int16, maxOp], walker[int32, maxOp], walker[int64, maxOp])
 	default:
-		return orderingLoops[maximum](t)
+		return bySize(t,
+			byOperator(op, walker[uint8, addOp], walker[uint8, mulOp], walker[uint8, minOp], walker[uint8, maxOp]),
+			byOperator(op, walker[uint16, addOp], walker[uint16, mulOp], walker[uint16, minOp], walker[uint16, maxOp]),
+			byOperator(op, walker[uint32, addOp], walker[uint32, mulOp], walker[uint32, minOp], walker[uint32, maxOp]),
+			byOperator(op, walker[uint64, addOp], walker[uint64, mulOp], walker[uint64, minOp], walker[uint64, maxOp]))
 	}
 }
 
-func wrappingLoops[Op operator](t *element.Type) scanLoops {
-	if t.Class == element.Float {
-		return bySize[scanLoops](t, nil, nil, loops[float32, Op]{}, loops[float64, Op]{})
-	}
-	return bySize[scanLoops](t, loops[uint8, Op]{}, loops[uint16, Op]{}, loops[uint32, Op]{}, loops[uint64, Op]{})
+func byOperator(op primitive.Operator, walkers ...walkFunc) walkFunc {
+	return walkers[op-primitive.Sum]
 }
 
-func orderingLoops[Op operator](t *element.Type) scanLoops {
-	if t.Class == element.Signed {
-		return bySize[scanLoops](t, loops[int8, Op]{}, loops[int16, Op]{}, loops[int32, Op]{}, loops[int64, Op]{})
-	}
-	return wrappingLoops[Op](t)
-}
-
-// loops combine neighbours with each other before they combine them with the running value,
-// since a plain loop spends its time waiting for that value.
-type loops[T number, Op operator] struct{}
-
-func (loops[T, Op]) apply(a, b T) T {
+// walker holds all the inner loops, with closures for helpers, since every instance of a generic function slows each
+// notebook cell's link. Its loops are unrolled, and combine neighbours with each other before they combine them with
+// the running value, which is what a plain loop spends its time waiting for.
+func walker[T number, Op operator](w *walk) (nextCarry uint64) {
 	var op Op
-	switch primitive.Operator(len(op)) {
-	case primitive.Sum:
-		return a + b
-	case primitive.Product:
-		return a * b
-	case primitive.Minimum:
-		return min(a, b)
-	default:
-		return max(a, b)
+	apply := func(a, b T) T {
+		switch len(op) {
+		case len(addOp{}):
+			return a + b
+		case len(mulOp{}):
+			return a * b
+		case len(minOp{}):
+			return min(a, b)
+		default:
+			return max(a, b)
+		}
 	}
-}
+	at := func(data unsafe.Pointer, i int) *T { return (*T)(unsafe.Add(data, i*int(unsafe.Sizeof(T(0))))) }
+	eight := func(data unsafe.Pointer, i int) *[8]T { return (*[8]T)(unsafe.Pointer(at(data, i))) }
+	identity, carry := *(*T)(unsafe.Pointer(&w.identity)), *(*T)(unsafe.Pointer(&w.carry))
+	result := (*T)(unsafe.Pointer(&nextCarry))
+	out, in, i := w.out, w.in, w.first
 
-func (loops[T, Op]) at(data unsafe.Pointer, i int) *T {
-	return (*T)(unsafe.Add(data, i*int(unsafe.Sizeof(T(0)))))
-}
+	switch w.kind {
+	case walkTotal:
+		a, b, c, d := identity, identity, identity, identity
+		for end := i + w.n&^7; i < end; i += 8 {
+			x := eight(in, i)
+			a, b = apply(a, apply(x[0], x[1])), apply(b, apply(x[2], x[3]))
+			c, d = apply(c, apply(x[4], x[5])), apply(d, apply(x[6], x[7]))
+		}
+		for end := w.first + w.n; i < end; i++ {
+			d = apply(d, *at(in, i))
+		}
+		*result = apply(carry, apply(apply(a, b), apply(c, d)))
 
-func (l loops[T, Op]) total(in unsafe.Pointer, n int, identity uint64) uint64 {
-	total := (*T)(unsafe.Pointer(&identity))
-	a, b, c, d := *total, *total, *total, *total
-	i := 0
-	for ; i+8 <= n; i += 8 {
-		x := (*[8]T)(unsafe.Pointer(l.at(in, i)))
-		a, b = l.apply(a, l.apply(x[0], x[1])), l.apply(b, l.apply(x[2], x[3]))
-		c, d = l.apply(c, l.apply(x[4], x[5])), l.apply(d, l.apply(x[6], x[7]))
-	}
-	for ; i < n; i++ {
-		d = l.apply(d, *l.at(in, i))
-	}
-	*total = l.apply(l.apply(a, b), l.apply(c, d))
-	return identity
-}
-
-func (l loops[T, Op]) rows(w *walk) {
-	out, in, step, exclusive := w.out, w.in, w.step, w.exclusive
-	for row := range w.count {
-		running := *(*T)(unsafe.Pointer(&w.before))
-		i := w.first + row*w.pitch
-		for end := i + w.n&^3*step; i != end; i += step {
-			i0 := i
-			i1 := i0 + step
-			i2 := i1 + step
-			i = i2 + step
-			a, c := *l.at(in, i0), *l.at(in, i2)
-			ab := l.apply(a, *l.at(in, i1))
-			abcd := l.apply(ab, l.apply(c, *l.at(in, i)))
-			a, ab = l.apply(running, a), l.apply(running, ab)
-			c, abcd = l.apply(ab, c), l.apply(running, abcd)
-			if exclusive {
-				*l.at(out, i0), *l.at(out, i1), *l.at(out, i2), *l.at(out, i) = running, a, ab, c
+	case walkRows:
+		// A float sum is kept apart from the carry, so that small elements are not lost against a large one.
+		apart, before, start := len(op) == len(addOp{}) && T(1)/2 != 0, carry, carry
+		if apart {
+			start = identity
+		}
+		whole := func(running T) T {
+			if apart {
+				return before + running
+			}
+			return running
+		}
+		inclusive := func(running T, y, x *[8]T, j, k int) T {
+			a, b := x[j], x[k]
+			y[j], running = whole(apply(running, a)), apply(running, apply(a, b))
+			y[k] = whole(running)
+			return running
+		}
+		exclusive := func(running T, y, x *[8]T, j, k int) T {
+			a, b := x[j], x[k]
+			y[j], y[k] = whole(running), whole(apply(running, a))
+			return apply(running, apply(a, b))
+		}
+		r := start
+		for range w.count {
+			r = start
+			switch end := i + w.n&^7*w.step; {
+			case i == end:
+			case w.step > 0 && w.exclusive:
+				for ; i != end; i += 8 {
+					y, x := eight(out, i), eight(in, i)
+					r = exclusive(exclusive(exclusive(exclusive(r, y, x, 0, 1), y, x, 2, 3), y, x, 4, 5), y, x, 6, 7)
+				}
+			case w.step > 0:
+				for ; i != end; i += 8 {
+					y, x := eight(out, i), eight(in, i)
+					r = inclusive(inclusive(inclusive(inclusive(r, y, x, 0, 1), y, x, 2, 3), y, x, 4, 5), y, x, 6, 7)
+				}
+			case w.exclusive:
+				for ; i != end; i -= 8 {
+					y, x := eight(out, i-7), eight(in, i-7)
+					r = exclusive(exclusive(exclusive(exclusive(r, y, x, 7, 6), y, x, 5, 4), y, x, 3, 2), y, x, 1, 0)
+				}
+			default:
+				for ; i != end; i -= 8 {
+					y, x := eight(out, i-7), eight(in, i-7)
+					r = inclusive(inclusive(inclusive(inclusive(r, y, x, 7, 6), y, x, 5, 4), y, x, 3, 2), y, x, 1, 0)
+				}
+			}
+			step := w.step
+			if end := i + w.n&7*step; w.exclusive {
+				for ; i != end; i += step {
+					*at(out, i), r = whole(r), apply(r, *at(in, i))
+				}
 			} else {
-				*l.at(out, i0), *l.at(out, i1), *l.at(out, i2), *l.at(out, i) = a, ab, c, abcd
+				for ; i != end; i += step {
+					r = apply(r, *at(in, i))
+					*at(out, i) = whole(r)
+				}
 			}
-			running = abcd
+			i += w.pitch - w.n*step
 		}
-		for end := i + w.n&3*step; i != end; i += step {
-			next := l.apply(running, *l.at(in, i))
-			if !exclusive {
-				running = next
-			}
-			*l.at(out, i), running = running, next
-		}
-	}
-}
+		*result = whole(r)
 
-func (l loops[T, Op]) segments(w *walk) {
-	out, in, step := w.out, w.in, w.step
-	identity := *(*T)(unsafe.Pointer(&w.identity))
-	running := identity
-	flags, flag, flagStep, mask := w.flags, (w.first-w.flagged)*w.flagSize, step*w.flagSize, w.flagMask
-	for i, end := w.first, w.first+w.n*step; i != end; i += step {
-		if *(*uint64)(unsafe.Add(flags, flag))&mask != 0 {
-			running = identity
+	case walkShortRows:
+		step, pitch, length := w.step, w.pitch, w.n*w.step
+		if end := i + w.count*pitch; w.exclusive {
+			for ; i != end; i += pitch {
+				r := apply(identity, *at(in, i))
+				*at(out, i) = identity
+				for j := i + step; j != i+length; j += step {
+					*at(out, j), r = r, apply(r, *at(in, j))
+				}
+			}
+		} else {
+			for ; i != end; i += pitch {
+				r := apply(identity, *at(in, i))
+				*at(out, i) = r
+				for j := i + step; j != i+length; j += step {
+					r = apply(r, *at(in, j))
+					*at(out, j) = r
+				}
+			}
 		}
-		flag += flagStep
-		next := l.apply(running, *l.at(in, i))
-		if !w.exclusive {
-			running = next
+
+	case walkSegments:
+		flags, flag, flagStep, mask := w.flags, w.flag, w.flagStep, w.flagMask
+		restart := func(running T, flag int) T {
+			if *(*uint64)(unsafe.Add(flags, flag))&mask != 0 {
+				return identity
+			}
+			return running
 		}
-		*l.at(out, i), running = running, next
+		r, step := identity, w.step
+		if end := i + w.n&^1*step; w.exclusive {
+			for ; i != end; i, flag = i+step, flag+flagStep {
+				r = restart(r, flag)
+				*at(out, i), r = r, apply(r, *at(in, i))
+				i, flag = i+step, flag+flagStep
+				r = restart(r, flag)
+				*at(out, i), r = r, apply(r, *at(in, i))
+			}
+		} else {
+			for ; i != end; i, flag = i+step, flag+flagStep {
+				r = apply(restart(r, flag), *at(in, i))
+				*at(out, i) = r
+				i, flag = i+step, flag+flagStep
+				r = apply(restart(r, flag), *at(in, i))
+				*at(out, i) = r
+			}
+		}
+		*result = r
 	}
+	return nextCarry
 }
