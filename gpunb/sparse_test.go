@@ -169,10 +169,10 @@ func TestConformanceSpMVEmpty(t *testing.T) {
 
 func TestConformanceSpMVKeepsNaNToItsRows(t *testing.T) {
 	r := seeded(1)
-	csr := csrOf[float32](r, 5000, append(rowsUpTo(20_000, func() int { return r.IntN(20) }), 9000, 0, 1, 0)...)
+	csr := csrOf[float32](r, 5000, append([]int{9000, 0, 1, 0}, rowsUpTo(20_000, func() int { return r.IntN(20) })...)...)
 	xs, nan := sparseNumbers[float32](r, csr.cols), float32(math.NaN())
 	xs[0], xs[1], xs[csr.cols-1] = nan, float32(math.Inf(1)), float32(math.Inf(-1))
-	for _, row := range []int{5, 900, csr.rows() - 4} {
+	for _, row := range []int{0, 5, 900} {
 		csr.colIndex[csr.rowStarts[row]] = row % 2
 	}
 	y := gpunb.Full(csr.rows(), nan)
