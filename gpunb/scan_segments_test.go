@@ -157,6 +157,14 @@ func TestConformanceLongSegments(t *testing.T) {
 	}
 }
 
+// A segment passes through the third level of the tree. Bytes with the widest flags make the smallest tiles.
+func TestConformanceVeryLongSegment(t *testing.T) {
+	t.Parallel()
+	const tile = 4096
+	r, starts := seeded(2), []int{40*tile + 1, 1058 * tile}
+	checkSegments[uint8](t, r, scanKind{op: gpunb.Add, exclusive: true}, headsAt[uint64](r, 1060*tile, starts), starts)
+}
+
 func TestConformanceSegmentedScanCases(t *testing.T) {
 	wantArray(t, gpunb.SegmentedScan(upload(1, 2, 3, 4, 5), upload(1, 0, 0, 1, 0), gpunb.Add, gpunb.Exclusive, gpunb.Backward),
 		5, 3, 0, 5, 0)
