@@ -157,7 +157,7 @@ func (s *scanner) scanRange(w *walk, h heads, lo, hi int, before uint64) {
 		} else {
 			w.first, lo = lo, lo+n
 		}
-		if kind == walkSegments {
+		if kind >= walkSegments {
 			h.attach(w)
 		}
 		w.carry = s.walker(w)
@@ -177,6 +177,8 @@ func (s *scanner) scanRange(w *walk, h heads, lo, hi int, before uint64) {
 		case hi-lo == 1:
 			w.carry = s.identity
 			take(walkRows, 1)
+		case h.size == 1 && !s.backward && hi-lo >= shortStretch:
+			take(walkByteSegments, min(stretch, hi-lo)&^7)
 		default:
 			take(walkSegments, min(stretch, hi-lo)&^1)
 		}

@@ -20,10 +20,11 @@ type (
 type walkKind int
 
 const (
-	walkTotal     walkKind = iota // combines the elements, and writes nothing
-	walkRows                      // scans `count` rows that are `pitch` elements apart, each on from the carry
-	walkShortRows                 // the same for rows of a few elements, each from the identity
-	walkSegments                  // scans, and restarts at each set flag, of which the first element has one; n is even
+	walkTotal        walkKind = iota // combines the elements, and writes nothing
+	walkRows                         // scans `count` rows that are `pitch` elements apart, each on from the carry
+	walkShortRows                    // the same for rows of a few elements, each from the identity
+	walkSegments                     // scans, and restarts at each set flag, of which the first element has one; n is even
+	walkByteSegments                 // the same, forward, for flags of one byte; n is a multiple of 8
 )
 
 // walk is the work of an inner loop: n elements from index `first` on, in steps of 1 or -1.
@@ -189,6 +190,40 @@ func walker[T number, Op operator](w *walk) (nextCarry uint64) {
 				}
 			}
 		}
+
+	case walkByteSegments:
+		restart := func(running T, flag byte) T {
+			if flag != 0 {
+				return identity
+			}
+			return running
+		}
+		inclusive := func(running T, y, x *[8]T, flags *[8]byte, j int) T {
+			running = apply(restart(running, flags[j]), x[j])
+			y[j] = running
+			return running
+		}
+		exclusive := func(running T, y, x *[8]T, flags *[8]byte, j int) T {
+			running = restart(running, flags[j])
+			y[j], running = running, apply(running, x[j])
+			return running
+		}
+		r, flags, n := identity, w.flags, w.n
+		out, in = unsafe.Pointer(at(out, i)), unsafe.Pointer(at(in, i))
+		if w.exclusive {
+			for i := 0; i < n; i += 8 {
+				y, x, f := eight(out, i), eight(in, i), (*[8]byte)(unsafe.Add(flags, i))
+				r = exclusive(exclusive(exclusive(exclusive(r, y, x, f, 0), y, x, f, 1), y, x, f, 2), y, x, f, 3)
+				r = exclusive(exclusive(exclusive(exclusive(r, y, x, f, 4), y, x, f, 5), y, x, f, 6), y, x, f, 7)
+			}
+		} else {
+			for i := 0; i < n; i += 8 {
+				y, x, f := eight(out, i), eight(in, i), (*[8]byte)(unsafe.Add(flags, i))
+				r = inclusive(inclusive(inclusive(inclusive(r, y, x, f, 0), y, x, f, 1), y, x, f, 2), y, x, f, 3)
+				r = inclusive(inclusive(inclusive(inclusive(r, y, x, f, 4), y, x, f, 5), y, x, f, 6), y, x, f, 7)
+			}
+		}
+		*result = r
 
 	case walkSegments:
 		flags, flag, flagStep, mask := w.flags, w.flag, w.flagStep, w.flagMask
