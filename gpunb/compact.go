@@ -31,7 +31,7 @@ func compact(input, marks operand, options []Option) (result *view) {
 			out.noteChange(p.op)
 		}
 		if a.length > 0 {
-			numKept = primitive.CompactAny(p.device.primitives, c, primitive.Compact{
+			numKept = p.device.primitives.Compact(c, primitive.Compact{
 				Out: out.array(), In: a.array(), Flags: flags.array(), Backward: p.has(backwardOption),
 			})
 		}

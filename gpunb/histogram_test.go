@@ -152,8 +152,8 @@ func TestConformanceHistogramSizes(t *testing.T) {
 		}
 	}
 	// Both sides of where a simulated card, and an H100, changes its way of counting.
-	for _, bins := range []int{256, 257, 7936, 7937, 16384, 16385, 28800, 28801, 58112, 58113, 3_000_000} {
-		if bins <= sized(bins, 16385) {
+	for _, bins := range []int{256, 320, 7935, 7936, 16383, 16384, 28799, 28800, 58111, 58112, 3_000_000} {
+		if bins <= sized(bins, 16384) {
 			checkHistogram[float32](t, r, sized(1_000_001, 17_000), 10_000, bins, -1, 1)
 		}
 	}

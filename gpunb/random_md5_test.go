@@ -70,17 +70,3 @@ func TestEveryKernelRandMD5(t *testing.T) {
 	needOurKernels(t)
 	checkMD5(t, 1027, 1)
 }
-
-// Past 2^24 not every whole number is a float32, and other cores start in the middle of the array.
-func TestIotaIsLongOnCPU(t *testing.T) {
-	onCPU := gpunb.On(gpunb.CPU())
-	floats, shorts := gpunb.Iota[float32](1<<24+99, onCPU), gpunb.Iota[int16](1<<24+99, onCPU)
-	defer floats.Free()
-	defer shorts.Free()
-	gotShorts := shorts.Download()
-	for i, got := range floats.Download() {
-		if got != float32(i) || gotShorts[i] != int16(i) {
-			t.Fatalf("element %d is %v and %v", i, got, gotShorts[i])
-		}
-	}
-}

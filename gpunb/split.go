@@ -20,7 +20,7 @@ func split(input, marks operand, options []Option) (result *view, numSet int) {
 	p.sameLength()
 	p.output(a.elem, a.length, apartFromInputs)
 	result = p.produce(a.elem, []int{a.length}, func(c *device.Call, out *view) {
-		numSet = primitive.SplitAny(p.device.primitives, c, primitive.Split{Out: out.array(), In: a.array(), Flags: flags.array()})
+		numSet = p.device.primitives.Split(c, primitive.Split{Out: out.array(), In: a.array(), Flags: flags.array()})
 	})
 	return result, numSet
 }

@@ -18,7 +18,6 @@ struct WholeBins {
 
   __device__ unsigned binOf(T x, unsigned) const {
     const T distance = x - T(first);
-    if (distance > T(span)) return kNoBin;
     const unsigned low = unsigned(distance);
     Bits carried = 0;
     if constexpr (Places == 1) {
@@ -29,7 +28,8 @@ struct WholeBins {
 #pragma unroll
       for (int place = Places; place > 0; place--) carried = multiplyAdd(distance, step[place], start[place], carried);
     }
-    return low * unsigned(step[0]) + unsigned(start[0]) + unsigned(carried);
+    const unsigned bin = low * unsigned(step[0]) + unsigned(start[0]) + unsigned(carried);
+    return bin | (distance > T(span) ? kNoBin : 0);  // with no branch, a thread's elements overlap
   }
 };
 
@@ -59,9 +59,10 @@ struct EdgeBins {
 
   __device__ unsigned binOf(T value, unsigned bins) const {
     const double x = value;
-    if (!(Single ? float(first) <= value && value < float(end) : first <= x && x < end)) return kNoBin;
+    const bool inside = Single ? (float(first) <= value) & (value < float(end)) : (first <= x) & (x < end);
     const Bits guess = __double_as_longlong(fma(x, scale, offset));
     const unsigned bin = unsigned(guess >> kGuessPlaces), fraction = unsigned(guess) % (1 << kGuessPlaces);
-    return fraction >= unsigned(doubt) ? bin : settle(*this, x, bin, bins);
+    if (inside & (fraction < unsigned(doubt))) return settle(*this, x, bin, bins);
+    return inside ? bin : kNoBin;
   }
 };

@@ -48,6 +48,8 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void compact(Word* out
   }
 
   // 4. Meanwhile the others close the gaps in shared memory, so that their stores are whole rows.
+  // Unflagged places go behind the rest, which is quicker than a branch around them.
+  __syncwarp();  // without it the compiler checks that the lanes are together before each vote
   __shared__ Word staging[kWarps][kTile];
   Word* const staged = staging[warpIndex()];
   int keptAbove = 0;
@@ -55,7 +57,8 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void compact(Word* out
   for (int row = 0; row < kLanes; row++) {
     const bool flagged = ownColumn >> row & 1;
     const unsigned bits = __ballot_sync(kAllLanes, flagged);
-    if (flagged) staged[keptAbove + __popc(bits & lanesBelow())] = items[row];
+    const int keptEarlier = keptAbove + __popc(bits & lanesBelow());
+    staged[flagged ? keptEarlier : kept + row * kLanes + laneIndex() - keptEarlier] = items[row];
     keptAbove += __popc(bits);
   }
   __syncthreads();  // the others read what the first warp wrote, and lanes what other lanes staged

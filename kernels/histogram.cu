@@ -29,19 +29,20 @@ __device__ void visitShare(const T* in, Index n, Index batchesEach, Visit visit)
 
 // For bins that fit in shared memory. Each has 2^copyBits counters, and lanes use different ones, in different banks,
 // so that equal values do not collide. Bytes are counted by value, which leaves only 256 to find a bin for.
+// One more row of counters takes the values that have no bin, which spares a branch.
 template <class T, class Rule, int Threads, int Loads>
 __global__ __launch_bounds__(Threads, 1024 / Threads) void countFewBins(Rule rule, Bits* counts, unsigned bins,
                                                                         const T* in, Index n, Index batchesEach,
                                                                         int copyBits) {
   constexpr bool kByValue = sizeof(T) == 1;
   const unsigned rows = kByValue ? 256 : bins, copies = 1 << copyBits;
-  for (unsigned i = threadIdx.x; i < rows * copies; i += Threads) counters[i] = 0;
+  for (unsigned i = threadIdx.x; i < (rows + 1) * copies; i += Threads) counters[i] = 0;
   __syncthreads();  // all counters are clear before any is used
 
   unsigned* const ownCopy = counters + (threadIdx.x & (copies - 1));
   visitShare<Threads, Loads>(in, n, batchesEach, [&](T x) {
-    const unsigned row = kByValue ? static_cast<unsigned char>(x) : rule.binOf(x, bins);
-    if (row != kNoBin) atomicAdd(ownCopy + row * copies, 1);
+    const unsigned row = kByValue ? static_cast<unsigned char>(x) : min(rule.binOf(x, bins), bins);
+    atomicAdd(ownCopy + row * copies, 1);
   });
   __syncthreads();  // all elements are counted before the copies are added up
 

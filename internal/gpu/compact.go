@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"encoding/binary"
 	"fmt"
 
 	"github.com/gpunb/gpunb/internal/device"
@@ -9,8 +8,22 @@ import (
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-// Compact implements primitive.Set.
-func (Primitives) Compact(c *device.Call, job primitive.Compact) int {
+// Compact implements primitive.Set. If the elements are not words, it compacts their positions and gathers.
+func (p Primitives) Compact(c *device.Call, job primitive.Compact) int {
+	if primitive.AreWords(job.Out, job.In) {
+		return compactWords(c, job)
+	}
+	order, out := primitive.Indices(c, job.In.Len()), job.Out
+	numKept := compactWords(c, primitive.Compact{Out: order, Flags: job.Flags, Backward: job.Backward})
+	if numKept > 0 {
+		order.Memory, out.Memory = order.Slice(0, numKept*order.Type.Size), out.Slice(0, numKept*out.Type.Size)
+		p.Gather(c, primitive.Gather{Out: out, In: job.In, Order: order})
+	}
+	return numKept
+}
+
+// compactWords takes the elements to be their own positions if there is no In.
+func compactWords(c *device.Call, job primitive.Compact) int {
 	const blocksPerProcessor = 4
 	n, wordBytes, flagBytes := job.Flags.Len(), job.Out.Type.Size, job.Flags.Type.Size
 	// A thread holds 32 elements or flags. If they take two registers each, a block has half the threads.
@@ -27,8 +40,7 @@ func (Primitives) Compact(c *device.Call, job primitive.Compact) int {
 	blocks := ceilDiv(n, blockLength)
 	// As in Scan, data from much further ahead would be evicted before its block starts.
 	blocksAhead := c.Device.Driver.Properties().L2Bytes / 8 / (blockLength * (wordBytes + flagBytes))
-	var numKept [8]byte
-	tree, total := c.Scratch(treeNodes(blocks)*2*countBytes), c.Scratch(len(numKept))
+	tree, total := c.Scratch(treeNodes(blocks)*2*countBytes), primitive.Indices(c, 1).Memory
 	var backward uint64
 	if job.Backward {
 		backward = 1
@@ -37,6 +49,5 @@ func (Primitives) Compact(c *device.Call, job primitive.Compact) int {
 	c.Zero(tree)
 	c.Launch(k, device.Blocks(blocks, threads), at(job.Out.Memory), at(job.In.Memory), at(job.Flags.Memory),
 		number(n), number(backward), at(total), at(tree), number(blocksAhead))
-	c.Fetch(numKept[:], total)
-	return int(binary.LittleEndian.Uint64(numKept[:]))
+	return fetchCount(c, total)
 }

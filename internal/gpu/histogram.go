@@ -27,6 +27,7 @@ func chooseHistogram(card *driver.Properties, n, elementBytes, bins int) histogr
 		counterBytes   = 4
 		reservedShared = 1 << 10
 		mostCopyBits   = 5
+		roomForCopies  = 40 << 10
 		slotBits       = 12
 	)
 	rows := bins
@@ -34,11 +35,11 @@ func chooseHistogram(card *driver.Properties, n, elementBytes, bins int) histogr
 		rows = 256
 	}
 	// A processor runs 1,024 threads: as two blocks, unless the counters need all of its shared memory.
-	s := histogramShape{kernel: "countFewBins", threads: 512, sharedBytes: rows * counterBytes}
+	s := histogramShape{kernel: "countFewBins", threads: 512, sharedBytes: (rows + 1) * counterBytes}
 	room, blocks, longestShare := card.MaxSharedPerBlock/2-reservedShared, 2*card.Processors, 1<<31
 	switch {
 	case s.sharedBytes <= room:
-		for s.counterBits < mostCopyBits && 2*s.sharedBytes <= min(room, 32<<10) {
+		for s.counterBits < mostCopyBits && 2*s.sharedBytes <= min(room, roomForCopies) {
 			s.counterBits, s.sharedBytes = s.counterBits+1, 2*s.sharedBytes
 		}
 	case s.sharedBytes <= card.MaxSharedPerBlock:

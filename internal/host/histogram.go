@@ -1,6 +1,7 @@
 package host
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 
@@ -16,7 +17,8 @@ func (Primitives) Histogram(c *device.Call, job primitive.Histogram) {
 	out, t, n := elements[int](job.Out), job.In.Type, job.In.Len()
 	parts, pitch := parallel.Parts(n, max(4*grain, len(out))), len(out)+2*cacheLine
 	others := elements[int](primitive.Indices(c, (parts-1)*pitch))
-	count := bySize(t, countBytes, countIntegers[uint16], countIntegers[uint32], countIntegers[uint64])
+	edges := edgeTable(c, job)
+	count := bySize(t, nil, countIntegers[uint16], countIntegers[uint32], countIntegers[uint64])
 	parallel.Each(n, parts, func(part, lo, hi int) {
 		counts, share := out, job
 		if part > 0 {
@@ -25,12 +27,14 @@ func (Primitives) Histogram(c *device.Call, job primitive.Histogram) {
 		clear(counts)
 		share.In.Memory = job.In.Slice(lo*t.Size, (hi-lo)*t.Size)
 		switch {
+		case t.Size == 1:
+			countBytes(counts, share)
 		case t.Class != element.Float:
-			count(counts, share)
+			count(counts, share, edges)
 		case t.Size == 4:
-			countByEdges(counts, elements[float32](share.In), job.Edges)
+			countByEdges(counts, elements[float32](share.In), job.Edges, edges)
 		default:
-			countByEdges(counts, elements[float64](share.In), job.Edges)
+			countByEdges(counts, elements[float64](share.In), job.Edges, edges)
 		}
 	})
 	parallel.For(len(out), 4*grain, func(lo, hi int) {
@@ -48,14 +52,15 @@ func countBytes(counts []int, job primitive.Histogram) {
 	var tables [4][256 + 8]int
 	in := elements[uint8](job.In)
 	for ; len(in) >= 8; in = in[8:] {
-		tables[0][in[0]]++
-		tables[1][in[1]]++
-		tables[2][in[2]]++
-		tables[3][in[3]]++
-		tables[0][in[4]]++
-		tables[1][in[5]]++
-		tables[2][in[6]]++
-		tables[3][in[7]]++
+		low, high := binary.LittleEndian.Uint32(in), binary.LittleEndian.Uint32(in[4:])
+		tables[0][uint8(low)]++
+		tables[1][uint8(low>>8)]++
+		tables[2][uint8(low>>16)]++
+		tables[3][low>>24]++
+		tables[0][uint8(high)]++
+		tables[1][uint8(high>>8)]++
+		tables[2][uint8(high>>16)]++
+		tables[3][high>>24]++
 	}
 	for _, x := range in {
 		tables[0][x]++
@@ -77,19 +82,17 @@ func countBytes(counts []int, job primitive.Histogram) {
 	}
 }
 
-func countIntegers[T uint16 | uint32 | uint64](counts []int, job primitive.Histogram) {
+func countIntegers[T uint16 | uint32 | uint64](counts []int, job primitive.Histogram, edges []float64) {
+	const seldomCarries = 1 << 60
 	in, w := elements[T](job.In), job.Whole
 	switch {
 	case w == nil:
-		countAsFloats(counts, in, job)
-	case w.Places == 1:
-		first, span, start, step := T(w.First), w.Span, [2]uint64(w.Start[:]), [2]uint64(w.Step[:])
-		for _, x := range in {
-			if d := uint64(x - first); d <= span {
-				high, low := bits.Mul64(d, step[1])
-				_, carry := bits.Add64(low, start[1], 0)
-				bin, _ := bits.Add64(high, d*step[0]+start[0], carry)
-				counts[bin]++
+		countAsFloats(counts, in, job, edges)
+	case w.Span < seldomCarries:
+		for len(in) > 0 {
+			if in = in[countByFirstPlace(counts, in, w):]; len(in) > 0 {
+				counts[w.Bin(uint64(in[0]-T(w.First)))]++
+				in = in[1:]
 			}
 		}
 	default:
@@ -101,7 +104,24 @@ func countIntegers[T uint16 | uint32 | uint64](counts []int, job primitive.Histo
 	}
 }
 
-func countAsFloats[T uint16 | uint32 | uint64](counts []int, in []T, job primitive.Histogram) {
+// countByFirstPlace works with one word of fraction. The other words add at most d to it, so it stops at the first
+// element for which that could change the bin, and returns its position. A call in this loop would cost it its registers.
+func countByFirstPlace[T uint16 | uint32 | uint64](counts []int, in []T, w *primitive.WholeBins) int {
+	for i, x := range in {
+		if d := uint64(x - T(w.First)); d <= w.Span {
+			high, low := bits.Mul64(d, w.Step[1])
+			low, carry := bits.Add64(low, w.Start[1], 0)
+			bin, _ := bits.Add64(high, d*w.Step[0]+w.Start[0], carry)
+			if low > ^d {
+				return i
+			}
+			counts[bin]++
+		}
+	}
+	return len(in)
+}
+
+func countAsFloats[T uint16 | uint32 | uint64](counts []int, in []T, job primitive.Histogram, edges []float64) {
 	var batch [512]float64
 	unused := uint(64-8*job.In.Type.Size) % 64
 	for len(in) > 0 {
@@ -115,7 +135,7 @@ func countAsFloats[T uint16 | uint32 | uint64](counts []int, in []T, job primiti
 				floats[i] = float64(x)
 			}
 		}
-		countByEdges(counts, floats, job.Edges)
+		countByEdges(counts, floats, job.Edges, edges)
 		in = in[len(floats):]
 	}
 }
@@ -130,16 +150,54 @@ func guessBin(x, scale, offset float64) uint64 {
 	return math.Float64bits(x*scale+offset) - math.Float64bits(primitive.GuessBase)
 }
 
-func countByEdges[T float](counts []int, in []T, e *primitive.EdgeBins) {
-	scale, offset, doubt, bins := e.Scale, e.Offset, e.Doubt, uint64(len(counts))
-	for _, x := range in {
-		guess := guessBin(float64(x), scale, offset)
-		if bin := guess >> primitive.GuessPlaces; bin < bins && guess&guessFraction >= doubt {
-			counts[bin]++
-		} else if bin = binByEdges(e, float64(x), bins); bin != noBin {
-			counts[bin]++
+// edgeTable returns the lowest value of each bin, if there are edges and they are few enough to be worth listing.
+func edgeTable(c *device.Call, job primitive.Histogram) []float64 {
+	bins := job.Out.Len()
+	if job.Edges == nil || bins > min(job.In.Len()/8, 1<<14) {
+		return nil
+	}
+	edges := elements[float64](primitive.Indices(c, bins))
+	edges[0] = job.Edges.First
+	for bin := 1; bin < bins; bin++ {
+		edges[bin] = max(job.Edges.Edge(uint64(bin)), edges[0])
+	}
+	return edges
+}
+
+func countByEdges[T float](counts []int, in []T, e *primitive.EdgeBins, edges []float64) {
+	for len(in) > 0 {
+		if in = in[countWhileSure(counts, in, e, edges):]; len(in) > 0 {
+			counts[binByEdges(e, float64(in[0]), uint64(len(counts)))]++
+			in = in[1:]
 		}
 	}
+}
+
+// countWhileSure stops at the first element that is in range and whose guess may be wrong, and returns its position.
+func countWhileSure[T float](counts []int, in []T, e *primitive.EdgeBins, edges []float64) int {
+	scale, offset, first, end, doubt := e.Scale, e.Offset, e.First, e.End, e.Doubt
+	if edges != nil {
+		counts = counts[:len(edges)]
+		for i, value := range in {
+			x := float64(value)
+			if bin := guessBin(x, scale, offset) >> primitive.GuessPlaces; bin < uint64(len(edges)) && edges[bin] <= x {
+				counts[bin]++
+			} else if first <= x && x < end {
+				return i
+			}
+		}
+		return len(in)
+	}
+	for i, value := range in {
+		x := float64(value)
+		guess := guessBin(x, scale, offset)
+		if bin := guess >> primitive.GuessPlaces; bin < uint64(len(counts)) && guess&guessFraction >= doubt {
+			counts[bin]++
+		} else if first <= x && x < end {
+			return i
+		}
+	}
+	return len(in)
 }
 
 func binByEdges(e *primitive.EdgeBins, x float64, bins uint64) uint64 {

@@ -1,7 +1,9 @@
 package host
 
 import (
-	"encoding/binary"
+	"math"
+	"math/bits"
+	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
@@ -9,58 +11,77 @@ import (
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
-// iotaGrain is large, since an element takes less than a cycle.
-const iotaGrain = 16 * grain
-
-// Iota implements primitive.Set.
+// Iota implements primitive.Set. It cuts the array into stretches in which the elements' bits rise in even steps,
+// and writes those eight bytes at a time.
 func (Primitives) Iota(_ *device.Call, out primitive.Array) {
-	if t := out.Type; t.Class == element.Float {
-		bySize(t, nil, nil, countUpFloats[float32], countUpFloats[float64])(out, bySize(t, 0, 0, 1<<24, 1<<53))
-	} else {
-		countUpIntegers(out.Host[:out.Size], t.Size)
+	const iotaGrain = 16 * grain // an element takes less than a cycle
+	t := out.Type
+	parallel.For(out.Len(), iotaGrain, func(lo, hi int) {
+		for lo < hi {
+			first, step, length := evenStretch(t, lo)
+			if length == 0 {
+				floats := elements[float32](out)[lo:hi]
+				for i := range floats {
+					floats[i] = float32(lo + i)
+				}
+				return
+			}
+			length = min(length, hi-lo)
+			writeSteps(out.Host[lo*t.Size:][:length*t.Size], t.Size, first, step)
+			lo += length
+		}
+	})
+}
+
+// evenStretch returns the bits of i as a t, what each later index adds to them, and for how many elements that holds:
+// until an integer wraps around, or a float's exponent changes. The length is 0 where float32 has to round.
+func evenStretch(t *element.Type, i int) (first, step uint64, length int) {
+	switch exponent := bits.Len(uint(i)) - 1; {
+	case t.Class != element.Float:
+		period := 1 << min(8*t.Size, 62)
+		return uint64(i & (period - 1)), 1, period - i&(period-1)
+	case i == 0:
+		return 0, 0, 1
+	case t.Size == 8:
+		return math.Float64bits(float64(i)), 1 << (52 - exponent), 2<<exponent - i
+	case exponent <= 23:
+		return uint64(math.Float32bits(float32(i))), 1 << (23 - exponent), 2<<exponent - i
+	default:
+		return 0, 0, 0
 	}
 }
 
-// countUpIntegers writes 64 bytes at a time. Each such line is the first line, with its own first index added to every element.
-func countUpIntegers(out []byte, size int) {
+// writeSteps fills out with elements of the given size: value, value+step and so on. None of them overflows.
+func writeSteps(out []byte, size int, value, step uint64) {
 	const lineBytes = 64
-	var ramp [lineBytes]byte
-	for i := range lineBytes / size {
-		ramp[i*size] = byte(i)
-	}
-	words, largest := binary.LittleEndian, ^uint64(0)>>(64-8*size)
-	ones, perLine, lines := ^uint64(0)/largest, lineBytes/size, len(out)/lineBytes
-	parallel.For(lines, iotaGrain/perLine, func(lo, hi int) {
-		first, step := words.Uint64(ramp[:]), uint64(8/size)*ones
-		for line := lo; line < hi; line++ {
-			to, word := out[line*lineBytes:][:lineBytes], uint64(line*perLine)&largest*ones+first
-			words.PutUint64(to, word)
-			words.PutUint64(to[8:], word+step)
-			words.PutUint64(to[16:], word+2*step)
-			words.PutUint64(to[24:], word+3*step)
-			word += 4 * step
-			words.PutUint64(to[32:], word)
-			words.PutUint64(to[40:], word+step)
-			words.PutUint64(to[48:], word+2*step)
-			words.PutUint64(to[56:], word+3*step)
+	for len(out) > 0 {
+		if start := unsafe.Pointer(&out[0]); uintptr(start)%8 == 0 && len(out) >= lineBytes {
+			var word, wordStep uint64
+			for at := 0; at < 8; at += size {
+				word |= (value + uint64(at/size)*step) << (8 * at)
+				wordStep |= uint64(8/size) * step << (8 * at)
+			}
+			lines := unsafe.Slice((*[8]uint64)(start), len(out)/lineBytes)
+			writeLines(lines, word, wordStep)
+			out, value = out[len(lines)*lineBytes:], value+uint64(len(lines)*lineBytes/size)*step
+			continue
 		}
-	})
-	for at := lines * lineBytes; at < len(out); at++ {
-		out[at] = byte(at / size >> (at % size * 8))
+		for at := range size {
+			out[at] = byte(value >> (8 * at))
+		}
+		out, value = out[size:], value+step
 	}
 }
 
-// countUpFloats adds, which is quicker than converting, as far as every whole number is a T.
-func countUpFloats[T float](a primitive.Array, exactTo int) {
-	out := elements[T](a)
-	parallel.For(len(out), iotaGrain, func(lo, hi int) {
-		part := out[lo:hi]
-		for x := T(lo); len(part) >= 8 && lo+8 <= exactTo; part, lo, x = part[8:], lo+8, x+8 {
-			part[0], part[1], part[2], part[3] = x, x+1, x+2, x+3
-			part[4], part[5], part[6], part[7] = x+4, x+5, x+6, x+7
-		}
-		for i := range part {
-			part[i] = T(lo + i)
-		}
-	})
+// writeLines stays a call of its own, since among its caller's variables it would run out of registers.
+//
+//go:noinline
+func writeLines(lines [][8]uint64, word, step uint64) {
+	for i := range lines {
+		line, odd := &lines[i], word+step
+		line[0], line[1], line[2], line[3] = word, odd, word+2*step, odd+2*step
+		line[4], line[5] = word+4*step, odd+4*step
+		word += 8 * step
+		line[6], line[7] = word-2*step, word-step
+	}
 }

@@ -32,7 +32,7 @@ func (Primitives) Random(_ *device.Call, job primitive.Random) {
 	if t.Class == element.Float {
 		fill = bySize(t, nil, nil, randomFloats[float32], randomFloats[float64])
 	}
-	parallel.For(job.Out.Len(), 2*grain, func(lo, hi int) {
+	parallel.For(job.Out.Len(), grain, func(lo, hi int) {
 		part := job
 		part.Out.Memory, part.Key = job.Out.Slice(lo*t.Size, (hi-lo)*t.Size), job.Key+uint64(lo)*goldenRatio
 		fill(part)

@@ -48,34 +48,73 @@ func (Primitives) Compact(c *device.Call, job primitive.Compact) int {
 type mover func(out, in primitive.Array, rows []uint64, first, next, step int) int
 
 func moverOf(out, in primitive.Array) mover {
-	if !in.Exists() {
-		return movePositions
+	if !primitive.AreWords(out, in) {
+		return moveBytes
 	}
 	return bySize(out.Type, moveWords[uint8], moveWords[uint16], moveWords[uint32], moveWords[uint64])
+}
+
+// longRuns is the number of set bits in a row from which it pays to move a run at a time.
+const longRuns = 58
+
+// takeRun finds the lowest run of set bits, lo to hi-1, and clears it.
+func takeRun(row uint64) (lo, hi int, rest uint64) {
+	carried := row + row&-row
+	return bits.TrailingZeros64(row), bits.TrailingZeros64(carried), row & carried
 }
 
 func moveWords[T word](outArray, inArray primitive.Array, rows []uint64, first, next, step int) int {
 	out, in := elements[T](outArray), elements[T](inArray)[first:]
 	for r, row := range rows {
-		from := in[r*flagsPerRow:]
-		if row == 1<<flagsPerRow-1 && step == 1 {
-			next += copy(out[next:], from[:flagsPerRow])
-			continue
-		}
-		for ; row != 0; row &= row - 1 {
-			out[next] = from[bits.TrailingZeros64(row)]
-			next += step
+		if from := in[r*flagsPerRow:]; bits.OnesCount64(row) < longRuns {
+			next = moveEach(out, from, row, next, step)
+		} else {
+			next = moveRuns(out, from, row, next, step)
 		}
 	}
 	return next
 }
 
-func movePositions(outArray, _ primitive.Array, rows []uint64, first, next, step int) int {
-	out := elements[int](outArray)
+// moveEach stays a call of its own, since among its caller's variables it would run out of registers.
+//
+//go:noinline
+func moveEach[T word](out, from []T, row uint64, next, step int) int {
+	for ; row != 0; row &= row - 1 {
+		out[next] = from[bits.TrailingZeros64(row)]
+		next += step
+	}
+	return next
+}
+
+func moveRuns[T word](out, from []T, row uint64, next, step int) int {
+	for row != 0 {
+		var lo, hi int
+		if lo, hi, row = takeRun(row); step > 0 {
+			next += copy(out[next:], from[lo:hi])
+			continue
+		}
+		for _, x := range from[lo:hi] {
+			out[next] = x
+			next--
+		}
+	}
+	return next
+}
+
+func moveBytes(outArray, inArray primitive.Array, rows []uint64, first, next, step int) int {
+	out, in, size := outArray.Host, inArray.Host, inArray.Type.Size
 	for r, row := range rows {
-		for ; row != 0; row &= row - 1 {
-			out[next] = first + r*flagsPerRow + bits.TrailingZeros64(row)
-			next += step
+		from := in[(first+r*flagsPerRow)*size:]
+		if step < 0 || bits.OnesCount64(row) < longRuns {
+			for ; row != 0; row &= row - 1 {
+				copy(out[next*size:], from[bits.TrailingZeros64(row)*size:][:size])
+				next += step
+			}
+		}
+		for row != 0 {
+			lo, hi, rest := takeRun(row)
+			copy(out[next*size:], from[lo*size:hi*size])
+			next, row = next+hi-lo, rest
 		}
 	}
 	return next

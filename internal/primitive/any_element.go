@@ -14,30 +14,8 @@ func Indices(c *device.Call, n int) Array {
 	return Array{Memory: c.Scratch(n * index.Size), Type: index}
 }
 
-// SplitAny splits elements of any size. If they are not words, it splits their positions and gathers.
-func SplitAny(set Set, c *device.Call, job Split) (numSet int) {
-	if job.In.isWord() && job.Out.isWord() {
-		return set.Split(c, job)
-	}
-	order := Indices(c, job.In.Len())
-	numSet = set.Split(c, Split{Out: order, Flags: job.Flags})
-	set.Gather(c, Gather{Out: job.Out, In: job.In, Order: order})
-	return numSet
-}
-
-// CompactAny compacts elements of any size. If they are not words, it compacts their positions and gathers.
-func CompactAny(set Set, c *device.Call, job Compact) (numKept int) {
-	if job.In.isWord() && job.Out.isWord() {
-		return set.Compact(c, job)
-	}
-	order, out := Indices(c, job.In.Len()), job.Out
-	numKept = set.Compact(c, Compact{Out: order, Flags: job.Flags, Backward: job.Backward})
-	if numKept > 0 {
-		order.Memory, out.Memory = order.Slice(0, numKept*index.Size), out.Slice(0, numKept*out.Type.Size)
-		set.Gather(c, Gather{Out: out, In: job.In, Order: order})
-	}
-	return numKept
-}
+// AreWords reports whether the elements of both arrays can be moved as aligned integers.
+func AreWords(out, in Array) bool { return out.isWord() && in.isWord() }
 
 // SortAny sorts keys with values of any size. If those are not words, it sorts their positions and gathers.
 func SortAny(set Set, c *device.Call, job Sort) {

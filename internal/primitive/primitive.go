@@ -13,7 +13,7 @@ import (
 // Set is one implementation of all primitives. Each takes its scratch memory and loads its kernels
 // before it writes anything, so that a failure leaves the arrays as they were.
 //
-// Split and Sort move only elements that are words; SplitAny and SortAny build on them for the rest.
+// Sort moves only values that are words; SortAny builds on it for the rest.
 type Set interface {
 	Elementwise
 	Generators

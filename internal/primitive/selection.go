@@ -2,7 +2,7 @@ package primitive
 
 import "github.com/gpunb/gpunb/internal/device"
 
-// Selections move elements by their flags, or count them by their values.
+// Selections move elements of any size by their flags, or count them by their values.
 type Selections interface {
 	Split(c *device.Call, job Split) (numSet int)
 	Compact(c *device.Call, job Compact) (numKept int)
@@ -10,11 +10,9 @@ type Selections interface {
 }
 
 // Split moves the elements of In whose flag is not zero to the front of Out, and the others behind them.
-// With no In, the elements are their own positions, as 64-bit integers.
 type Split struct{ Out, In, Flags Array }
 
 // Compact moves the elements of In whose flag is not zero to the front of Out, and leaves the rest of Out alone.
-// As in Split, the elements are words or, with no In, their own positions.
 type Compact struct {
 	Out, In, Flags Array
 	Backward       bool
