@@ -2,6 +2,7 @@ package gpunb_test
 
 import (
 	"math"
+	"math/big"
 	"slices"
 	"testing"
 
@@ -143,6 +144,23 @@ func TestIotaIsLongOnCPU(t *testing.T) {
 	for i, got := range floats.Download() {
 		if got != float32(i) || gotShorts[i] != int16(i) {
 			t.Fatalf("element %d is %v and %v", i, got, gotShorts[i])
+		}
+	}
+}
+
+// The native path has a shortcut for rounding down, which ends at the smallest normal float32.
+func TestConformanceRandomInRoundsDown(t *testing.T) {
+	const n = 3000
+	shares := gpunb.Random[float64](n, 1).Download()
+	for _, bounds := range [][2]float32{{-0.7, 3}, {-1e-37, 1e-37}, {-1e-44, 0}, {float32(math.Copysign(0, -1)), 1e-44}, {-5, -4}} {
+		lo, hi := float64(bounds[0]), float64(bounds[1])
+		singles, doubles := gpunb.RandomIn(n, 1, bounds[0], bounds[1]).Download(), gpunb.RandomIn(n, 1, lo, hi).Download()
+		for i, share := range shares {
+			sum := new(big.Float).SetPrec(53).SetMode(big.ToNegativeInf)
+			want, _ := sum.Add(big.NewFloat(lo), big.NewFloat((hi-lo)*share)).Float64()
+			if doubles[i] != want || float64(singles[i]) > want || float64(math.Nextafter32(singles[i], 9)) <= want {
+				t.Fatalf("element %d in %v is %v and %v, want %v", i, bounds, singles[i], doubles[i], want)
+			}
 		}
 	}
 }

@@ -17,7 +17,12 @@ func (Primitives) Iota(_ *device.Call, out primitive.Array) {
 	const iotaGrain = 16 * grain // an element takes less than a cycle
 	t := out.Type
 	parallel.For(out.Len(), iotaGrain, func(lo, hi int) {
-		for lo < hi {
+		for start := lo; lo < hi; {
+			if done := lo - start; t.Size == 1 && done >= 256 { // bytes repeat, so what is written can be doubled
+				whole := done &^ 255
+				lo += copy(out.Host[lo:hi], out.Host[lo-whole:lo])
+				continue
+			}
 			first, step, length := evenStretch(t, lo)
 			if length == 0 {
 				floats := elements[float32](out)[lo:hi]

@@ -65,7 +65,7 @@ func randomWords[T word](job primitive.Random) {
 // randomFloats rounds down, which gives each float the stretch up to the next one. Rounding to nearest would favour even ones.
 func randomFloats[T float](job primitive.Random) {
 	out, state := elements[T](job.Out), job.Key
-	const beyondFloat32 = 1<<29 - 1
+	const beyondFloat32, leastNormalFloat32 = 1<<29 - 1, (1023 - 126) << 52 // as the bits of a float64
 	if job.Start == 0 && job.Width == 1 {
 		for i := range out {
 			value := randomShare(state)
@@ -77,54 +77,53 @@ func randomFloats[T float](job primitive.Random) {
 		}
 		return
 	}
-	start, width, scale, last := job.Start, job.Width, job.Scale, job.Last
+	start, width, scale, last := job.Start+0, job.Width, job.Scale, job.Last // the sum turns -0 into +0
 	// Short loops over a batch let the processor overlap more elements than one long chain of steps would.
 	var batch [256]float64
 	for len(out) > 0 {
-		offsets := batch[:min(len(batch), len(out))]
-		for i := range offsets {
+		values := batch[:min(len(batch), len(out))]
+		for i := range values {
 			// The conversion rounds the product; without it Go may fuse that with the sum.
-			offsets[i] = float64(width * randomShare(state))
+			values[i] = float64(width * randomShare(state))
 			state += goldenRatio
 		}
-		for i, offset := range offsets {
-			offsets[i] = scale * addDown(start, offset)
+		for i, offset := range values {
+			values[i] = scale * addDown(start, offset)
 		}
-		for i, value := range offsets {
-			if value > last {
-				value = last
-			}
-			value += 0 // turns -0 into +0
-			if unsafe.Sizeof(out[0]) == 4 {
-				out[i] = T(narrowDown(value))
-			} else {
+		for i, value := range values {
+			switch word := math.Float64bits(value); {
+			case value > last:
+				out[i] = roundDown[T](last)
+			case unsafe.Sizeof(out[0]) == 8:
 				out[i] = T(value)
+			case word<<1 >= leastNormalFloat32<<1: // cutting bits off rounds toward 0, so a negative value first moves away from it
+				out[i] = T(math.Float64frombits((word + uint64(int64(word)>>63)&beyondFloat32) &^ beyondFloat32))
+			default:
+				out[i] = roundDown[T](value)
 			}
 		}
-		out = out[len(offsets):]
+		out = out[len(values):]
 	}
 }
 
 // randomShare returns a value in [0, 1).
 func randomShare(state uint64) float64 { return float64(int64(scramble(state)>>11)) * 0x1p-53 }
 
-// narrowDown returns the highest float32 that is not above x.
-func narrowDown(x float64) float32 {
-	nearest := float32(x)
-	word := math.Float32bits(nearest)
-	// The next float down has a smaller magnitude if positive, and a larger one if negative.
-	if lower := word - 1 + word>>31<<1; float64(nearest) > x {
-		word = lower
+// roundDown returns the highest T that is not above x.
+func roundDown[T float](x float64) T {
+	nearest := T(x)
+	if float64(nearest) <= x {
+		return nearest
 	}
-	return math.Float32frombits(word)
+	// It is a float32. The next one down has a smaller magnitude if positive, and a larger one if negative.
+	word := math.Float32bits(float32(x))
+	return T(math.Float32frombits(word - 1 + word>>31<<1))
 }
 
-// addDown returns a + b, rounded toward -Inf. It finds the error of the usual sum by Knuth's two-sum.
+// addDown returns a + b, rounded toward -Inf. Neither may be -0. Taking the larger back out of the usual sum is exact,
+// so if that sum is too high, at least one of the two differences is negative. Otherwise neither is.
 func addDown(a, b float64) float64 {
 	sum := a + b
-	fromB, word := sum-a, math.Float64bits(sum)
-	if lower := word - 1 + word>>63<<1; (a-(sum-fromB))+(b-fromB) < 0 {
-		word = lower
-	}
-	return math.Float64frombits(word)
+	word, tooHigh := math.Float64bits(sum), math.Float64bits(b-(sum-a))|math.Float64bits(a-(sum-b))
+	return math.Float64frombits(word - uint64(int64(tooHigh)>>63&(int64(word)>>63|1)))
 }
