@@ -57,7 +57,9 @@ func plainBins[T, B gpunb.Number](bins int, lo, hi B) (binOf func(x T) int, near
 		scale = 0x1p40
 	}
 	low, high, count := float64(lo)/scale, float64(hi)/scale, float64(bins)
-	edge := func(i int) float64 { return round((float64(low*count) + float64((high-low)*float64(i))) / count * scale) }
+	edge := func(i int) float64 {
+		return round((float64(low*count) + float64((high-low)*float64(i))) / count * scale)
+	}
 	binOf = func(value T) int {
 		x := float64(value)
 		if inside := round(float64(lo)) <= x && x < round(float64(hi)); !inside || math.IsInf(x, 0) {
