@@ -162,6 +162,29 @@ func TestBlocksWaitForLaterBlocks(t *testing.T) {
 	wantError(t, gpunb.ErrDevice, func() { k.Launch(gpunb.Threads(5000, 1), cpuZeros(5000)) }, "hang", "never let the next one start")
 }
 
+// A block that is tried alone, to size the launch up, waits for ever however its wait is written.
+func TestWaitingIsNotWork(t *testing.T) {
+	const source = `__global__ void chain(volatile int *values, int distance) {
+		int b = blockIdx.x;
+		if (b > 0) { volatile int *earlier = values + b - distance; %s }
+		__syncthreads();
+		if (threadIdx.x == 0) values[b] = b + 1;
+	}`
+	const voting = `if (threadIdx.x < 32) while (__any_sync(~0u, *earlier == 0)) {}`
+	for _, wait := range []string{
+		voting,
+		`if (threadIdx.x < 8) while (__any_sync(0xff, *earlier == 0)) {}`,
+		`while (__syncthreads_or(*earlier == 0)) {}`,
+		`if (threadIdx.x == 0) for (long long tries = 0; *earlier == 0 && tries < 1ll << 60; tries++) {}`,
+	} {
+		values := cpuZeros(70)
+		onlyKernel(t, fmt.Sprintf(source, wait)).Launch(gpunb.Threads(70*64, 64), values, 1)
+		wantArray(t, values.Slice(68, 70), 69, 70)
+	}
+	forItself := func() { onlyKernel(t, fmt.Sprintf(source, voting)).Launch(gpunb.Threads(70*64, 64), cpuZeros(70), 0) }
+	wantError(t, gpunb.ErrDevice, forItself, "hang", "no running thread will make")
+}
+
 // Races, tickets, float sums and printing all depend on the order of threads.
 func TestSimulationIsTheSameOnAnyCores(t *testing.T) {
 	k := onlyKernel(t, `__global__ void unruly(int *tickets, float *sum, int *racy) {

@@ -77,9 +77,11 @@ func (w *warp) noteStuck(p *path, in *code.Instruction) {
 		w.quit(errUnfinished)
 	}
 	if w.stuck == 0 || w.stuckAt != w.changes {
-		w.stuck, w.stuckAt, w.stuckPlace, w.stuckPolls, w.stuckSyncs = 0, w.changes, p.frame.placeOf(in), in.Loop.Polls, false
+		w.stuck, w.stuckAt, w.stuckPlace, w.stuckPolls = 0, w.changes, p.frame.placeOf(in), in.Loop.Polls
+		w.stuckBarrier, w.stuckExchange = false, false
 	}
-	w.stuck, w.stuckSyncs = w.stuck|p.mask, w.stuckSyncs || in.Loop.Syncs
+	w.stuck |= p.mask
+	w.stuckBarrier, w.stuckExchange = w.stuckBarrier || in.Loop.HasBarrier, w.stuckExchange || in.Loop.HasExchange
 }
 
 func explainEndlessLoop(f *report.Finding, who string) {
@@ -115,7 +117,7 @@ func (b *block) isStuck() bool {
 			w.stuck = 0
 		}
 		waiting, moving = waiting|w.live&^w.stuck, moving|w.lanesIn(stalled)&^w.stuck
-		wakesOthers = wakesOthers || w.stuck != 0 && w.stuckSyncs
+		wakesOthers = wakesOthers || w.stuck != 0 && (w.stuckBarrier || w.stuckExchange && w.live != w.stuck)
 	}
 	return moving == 0 && (waiting == 0 || !wakesOthers)
 }

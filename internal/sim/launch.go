@@ -32,7 +32,7 @@ type Launch struct {
 	Count bool
 	// StepLimit, if not 0, ends the run with ErrStepLimit after so many instructions of warps.
 	StepLimit int
-	// Sample, if not 0, runs that block alone, counted from 1, and ends the run with ErrWaits if it waits for another.
+	// Sample, if not 0, runs that block alone, counted from 1, and ends the run with ErrWaits if it may be waiting for another.
 	Sample int
 	// Trace, if not nil, fills in the Result's Requests, and ends the run with that warp's block.
 	Trace *Trace

@@ -123,7 +123,8 @@ func (b *block) takeTurn() {
 
 // park lets other blocks run, while b waits for one of them. Stuck is whether nothing else can make it go on.
 func (b *block) park(stuck bool) {
-	if b.Sample > 0 && stuck {
+	// Alone, a block that polls global memory may wait for ever without that being provable.
+	if b.Sample > 0 && (stuck || b.listens) {
 		b.quit(ErrWaits)
 	}
 	if !b.hasTurn { // it may have read memory that earlier blocks had yet to write

@@ -38,10 +38,10 @@ type warp struct {
 
 	watches []loopWatch // by the loop's depth
 	// stuck has the lanes that will loop for ever unless memory changes from how it was at stuckAt.
-	stuck                  uint32
-	stuckAt                int
-	stuckPlace             uint16
-	stuckPolls, stuckSyncs bool
+	stuck                                   uint32
+	stuckAt                                 int
+	stuckPlace                              uint16
+	stuckPolls, stuckBarrier, stuckExchange bool
 }
 
 // path is lanes that run together.

@@ -172,8 +172,8 @@ type Loop struct {
 	ReadsMemory, ReadsLanes, Opaque bool
 	// Polls reports that it may be waiting for another thread.
 	Polls bool
-	// Syncs reports that it has a barrier or an exchange.
-	Syncs bool
+	// Through a barrier it can let any thread of the block go on, and through an exchange any of its warp.
+	HasBarrier, HasExchange bool
 }
 
 func (in *Instruction) results() []Reg { return in.Dst[:in.NDst] }

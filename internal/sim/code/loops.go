@@ -95,7 +95,7 @@ func (l *loop) describe(g *graph, live []regSet, registers int) {
 			steering.add(in.sources()...)
 		}
 		l.Polls = l.Polls || l.ReadsMemory && in.NDst > 0 && (in.StrongGlobal || in.StrongShared)
-		l.Syncs = l.Syncs || in.Op == Barrier || in.Op == Exchange
+		l.HasBarrier, l.HasExchange = l.HasBarrier || in.Op == Barrier, l.HasExchange || in.Op == Exchange
 		l.Opaque = l.Opaque || in.Op == Call
 	})
 	for _, in := range steering.instructions {
