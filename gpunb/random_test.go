@@ -152,7 +152,7 @@ func TestIotaIsLongOnCPU(t *testing.T) {
 func TestConformanceRandomInRoundsDown(t *testing.T) {
 	const n = 3000
 	shares := gpunb.Random[float64](n, 1).Download()
-	for _, bounds := range [][2]float32{{-0.7, 3}, {-1e-37, 1e-37}, {-1e-44, 0}, {float32(math.Copysign(0, -1)), 1e-44}, {-5, -4}} {
+	for _, bounds := range [][2]float32{{-0.7, 3}, {-1e-37, 1e-37}, {-1e-44, 0}, {float32(math.Copysign(0, -1)), 1e-44}, {-5, -4}, {1e-12, 1}} {
 		lo, hi := float64(bounds[0]), float64(bounds[1])
 		singles, doubles := gpunb.RandomIn(n, 1, bounds[0], bounds[1]).Download(), gpunb.RandomIn(n, 1, lo, hi).Download()
 		for i, share := range shares {
