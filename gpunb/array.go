@@ -31,9 +31,11 @@ func wrap[T any](v *view) *Array[T] {
 	return v.typed.(*Array[T])
 }
 
-func (a *Array[T]) untyped(op string) *view {
+func (a *Array[T]) untyped(op string) *view { return a.named(op, "the array") }
+
+func (a *Array[T]) named(op, name string) *view {
 	if a == nil || a.view == nil {
-		refuseNilArray(op)
+		refuseNilArray(op, name)
 	}
 	return a.view
 }

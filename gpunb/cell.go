@@ -14,12 +14,12 @@ import (
 // GoNB builds and runs each cell as a new program, with the declarations of all earlier cells.
 // This file explains the surprises that follow from that.
 
-func refuseNilArray(op string) {
+func refuseNilArray(op, name string) {
 	if notebook.Active() {
-		refuse(op, "the array is nil. GoNB runs each cell as a new process, so what an earlier cell assigned to a variable "+
-			`is gone; make the array in this cell, or call Keep("name", a) there and Kept[T]("name") here`)
+		refuse(op, "%s is nil. GoNB runs each cell as a new process, so what an earlier cell assigned to a variable "+
+			`is gone; make the array in this cell, or call Keep("name", a) there and Kept[T]("name") here`, name)
 	}
-	refuse(op, "the array is nil; make one with Upload, Zeros or Random")
+	refuse(op, "%s is nil; make an array with Upload, Zeros or Random", name)
 }
 
 // cellGlobal is a top-level declaration of a notebook, whose value every cell computes anew.

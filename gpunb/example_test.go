@@ -68,6 +68,17 @@ func ExampleInto() {
 	// Output: [1 3 6 10]
 }
 
+func ExampleIota() {
+	fmt.Println(gpunb.Iota[float32](5))
+	// Output: [0 1 2 3 4]
+}
+
+func ExampleRandom() {
+	short, long := gpunb.Random[uint8](3, 42), gpunb.Random[uint8](6, 42)
+	fmt.Println(short, long)
+	// Output: [178 87 244] [178 87 244 124 17 173]
+}
+
 func ExampleRandomIn() {
 	dice := gpunb.RandomIn(8, 42, 1, 7)
 	fmt.Println(dice)

@@ -18,7 +18,8 @@ import (
 //
 // Otherwise x is in the last bin whose edge is not above it. Edge i is (lo*bins + (hi-lo)*i) / bins, with each step
 // rounded to float64, and never overflowing. For float32 elements the edges and bounds are then rounded to float32;
-// all other elements are compared as float64. So in 100 bins over [0, 1), 0.29 is in bin 29 as either kind of float.
+// all other elements, and their bounds, are compared as float64. So in 100 bins over [0, 1), 0.29 is in bin 29 as
+// either kind of float. If both bounds round to one value, nothing is counted.
 //
 // It panics unless bins is from 1 to 2^31, lo < hi, and both are finite.
 func Histogram[T, B Number](a *Array[T], bins int, lo, hi B, options ...Option) *Array[int] {

@@ -13,7 +13,7 @@ type Option interface {
 var (
 	// Exclusive leaves each element out of its own result, so a scan starts with the operator's identity.
 	Exclusive Option = exclusiveOption
-	// Backward scans from the last element to the first.
+	// Backward goes from the last element to the first, in a scan or in [Compact].
 	Backward Option = backwardOption
 	// Descending sorts from the highest key to the lowest. Equal keys still keep their order.
 	Descending Option = descendingOption
@@ -56,13 +56,14 @@ func Bits(lo, hi int) Option {
 	})
 }
 
-// Into puts the result in dst, which must have its type and length, and has the call return dst.
+// Into puts the result in dst, which must have its type and length, and has the call return dst
+// ([Compact] returns a view of its front).
 // A call says whether dst may be one of its inputs; any other overlap with an input is refused.
 func Into[T any](dst *Array[T]) Option { return into(dst) }
 
 func into(dst operand) Option {
 	return optionFunc(func(p *plan) optionSet {
-		p.into = dst.untyped(p.op)
+		p.into = dst.named(p.op, "the array of Into")
 		return intoOption
 	})
 }

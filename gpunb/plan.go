@@ -47,7 +47,7 @@ func newPlan(op string, allowed optionSet, options []Option) *plan {
 func (p *plan) has(option optionSet) bool { return p.given&option != 0 }
 
 // input adds an array that the call reads or changes.
-func (p *plan) input(name string, a operand) *view { return p.add(name, a.untyped(p.op)) }
+func (p *plan) input(name string, a operand) *view { return p.add(name, a.named(p.op, name)) }
 
 func (p *plan) add(name string, v *view) *view {
 	if p.device == nil {
@@ -88,7 +88,8 @@ func (p *plan) output(elem *element.Type, length int, mayReplace bool) {
 		return
 	}
 	if dst.elem != elem || dst.length != length {
-		refuse(p.op, "Into has an array of %d %v, but the result is %d %v", dst.length, dst.elem, length, elem)
+		refuse(p.op, "Into has an array of %d %v, but the result is %d %v; give it such an array, or leave Into out",
+			dst.length, dst.elem, length, elem)
 	}
 	for _, in := range p.arrays {
 		a, b := dst.memory(), in.memory()

@@ -32,7 +32,8 @@ func (op Operator) String() string {
 //
 // Floats combine in a fixed order, so one device gives the same bits on every run. That order is a tree that
 // starts from the identity. Its sums are more accurate than a plain loop's, and may differ from those of another device
-// in the last bits. If a part of the array overflows by itself, the result is Inf or NaN where a loop's may not be.
+// in the last bits. If a part of the array overflows by itself, the result is Inf or NaN where a loop's may not be,
+// and a product likewise becomes 0 if a part underflows.
 func Scan[T Number](a *Array[T], op Operator, options ...Option) *Array[T] {
 	return wrap[T](scan(a, op, options))
 }

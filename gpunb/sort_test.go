@@ -155,7 +155,7 @@ func TestSortRefusals(t *testing.T) {
 	}
 	wantRefusal(t, func() { gpunb.SortPairs(keys, upload(1)) }, "keys has length 4", "values has length 1")
 	wantRefusal(t, func() { gpunb.SortPairs(keys.Slice(0, 2), keys.Slice(1, 3)) }, "keys and values overlap")
-	wantRefusal(t, func() { gpunb.SortPairs(keys, (*gpunb.Array[int])(nil)) }, "the array is nil")
+	wantRefusal(t, func() { gpunb.SortPairs(keys, (*gpunb.Array[int])(nil)) }, "values is nil")
 	wantRefusal(t, func() { gpunb.Sorted(keys.Slice(0, 3), gpunb.Into(keys.Slice(1, 4))) }, "partly overlaps keys")
 	wantArray(t, keys, 3, 1, 2, 0)
 }

@@ -21,7 +21,8 @@ func checkCSR(op string, rows, cols int, csr primitive.CSR) sparseOutline {
 	case cols > primitive.MaxColumns:
 		refuse(op, "the matrix has %d columns, and the most is %d; split it by columns and add the products", cols, primitive.MaxColumns)
 	case csr.Rows() != rows:
-		refuse(op, "rowStarts has length %d, but rows is %d; it needs the start of each row, and then len(values)", len(csr.RowStarts), rows)
+		refuse(op, "rowStarts has length %d, but rows is %d; it needs rows+1 elements: the start of each row, and then len(values)",
+			len(csr.RowStarts), rows)
 	case len(csr.Columns) != o.nonzeros:
 		refuse(op, "colIndex has length %d, but values has length %d; each value needs one column", len(csr.Columns), o.nonzeros)
 	}

@@ -19,7 +19,7 @@ func TestMalformedSparseIsRefused(t *testing.T) {
 		{-1, 3, nil, []int{0, 1, 2}, "the matrix is -1 × 3", false},
 		{2, -3, []int{0, 1, 3}, []int{0, 1, 2}, "the matrix is 2 × -3", false},
 		{2, 1 << 31, []int{0, 1, 3}, []int{0, 1, 2}, "2147483648 columns, and the most is 2147483647", false},
-		{2, 3, []int{0, 1}, []int{0, 1, 2}, "rowStarts has length 2, but rows is 2", false},
+		{2, 3, []int{0, 1}, []int{0, 1, 2}, "rowStarts has length 2, but rows is 2; it needs rows+1", false},
 		{0, 3, nil, []int{0, 1, 2}, "rowStarts has length 0, but rows is 0", false},
 		{math.MaxInt, 3, nil, []int{0, 1, 2}, "rowStarts has length 0", false},
 		{2, 3, []int{0, 1, 3}, []int{0, 1}, "colIndex has length 2, but values has length 3", false},
@@ -61,7 +61,7 @@ func TestConformanceSpMVRefusals(t *testing.T) {
 	wantRefusal(t, func() { gpunb.SpMV(m, x, gpunb.Into(upload(1))) }, "Into has an array of 1 int, but the result is 2 int")
 	wantRefusal(t, func() { gpunb.SpMV(m, x, gpunb.Backward) }, "no use for Backward")
 	wantRefusal(t, func() { gpunb.NewSparse[int](0, 0, []int{0}, nil, nil, gpunb.Into(x)) }, "no use for Into")
-	wantRefusal(t, func() { gpunb.SpMV(m, nil) }, "the array is nil")
+	wantRefusal(t, func() { gpunb.SpMV(m, nil) }, "x is nil")
 	if onCPU := gpunb.On(gpunb.CPU()); gpunb.Default() != gpunb.CPU() {
 		wantRefusal(t, func() { gpunb.SpMV(m, gpunb.Zeros[int](2, onCPU)) }, "the matrix is on", "x is on cpu")
 		wantRefusal(t, func() { gpunb.SpMV(m, x, onCPU) }, "On names cpu", "give NewSparse the same On")

@@ -38,6 +38,7 @@ type storage struct {
 // operand is an *Array of any element type.
 type operand interface {
 	untyped(op string) *view
+	named(op, name string) *view // says which array is nil
 }
 
 func newView(c *device.Call, d *Device, elem *element.Type, shape []int) *view {

@@ -21,7 +21,7 @@ func TestArrayFromAnEarlierCell(t *testing.T) {
 	if cells[0].Error != "" || cells[0].Stderr != "" || cells[1].Error == "" {
 		t.Errorf("the cells gave %+v", cells)
 	}
-	wantIn(t, cells[1].Stderr, "Sort: the array is nil", "each cell as a new process", "make the array in this cell")
+	wantIn(t, cells[1].Stderr, "Sort: keys is nil", "each cell as a new process", "make the array in this cell")
 }
 
 func TestChangingATopLevelArrayWarns(t *testing.T) {

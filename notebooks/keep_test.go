@@ -26,7 +26,7 @@ func TestKeptArraysOutliveTheirCells(t *testing.T) {
 		t.Errorf("the cells gave %+v", cells)
 	}
 	wantIn(t, cells[3].Plain, "1 kept array", "keys", "int32", "12 B")
-	wantIn(t, cells[4].Stderr, "Sort may change the array of var again", "after a cell's %%", `the array is nil`, `call Keep("name", a) there`)
+	wantIn(t, cells[4].Stderr, "Sort may change the array of var again", "after a cell's %%", `keys is nil`, `call Keep("name", a) there`)
 	wantIn(t, cells[5].Stderr, `no array is kept as "kyes"`, `"keys" (3 × int32)`, "%rm lost")
 
 	folder := strings.TrimSpace(cells[0].Stdout)
