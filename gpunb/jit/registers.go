@@ -2,7 +2,6 @@ package jit
 
 import (
 	"reflect"
-	"runtime"
 	"unsafe"
 )
 
@@ -61,8 +60,15 @@ func (l *layout) add(t reflect.Type, column int, offset uintptr) bool {
 // registerLoop returns a loop without reflection, or nil if fn's arguments or its result do not go in registers.
 // Their types hold no pointers.
 func registerLoop(fn reflect.Value) loop {
+	if !registersWork() {
+		return nil
+	}
+	return uncheckedRegisterLoop(fn)
+}
+
+func uncheckedRegisterLoop(fn reflect.Value) loop {
 	var arguments, result layout
-	fits := runtime.Compiler == "gc" && (runtime.GOARCH == "amd64" || runtime.GOARCH == "arm64") && result.add(fn.Type().Out(0), 0, 0)
+	fits := result.add(fn.Type().Out(0), 0, 0)
 	for i := range fn.Type().NumIn() {
 		fits = fits && arguments.add(fn.Type().In(i), i, 0)
 	}
