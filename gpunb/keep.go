@@ -13,7 +13,7 @@ import (
 // Keep waits for the work queued on the device. If it fails or is cut short, the name has its old value.
 // Arrays that are attached to a replaced value go on working, with that value. If a is already the whole array
 // that is kept under name, Keep copies nothing and only notes its shape and type.
-func Keep[T any](name string, a *Array[T]) *Array[T] { return wrap[T](a.untyped("Keep").keep(name)) }
+func Keep[T any](name string, a *Array[T]) *Array[T] { return wrap[T](untyped("Keep", a).keep(name)) }
 
 // Kept returns the array that is kept under name, on the device where it was kept, without a copy.
 // All who attach to it see each other's writes. [Array.Free] only detaches the returned array and its views.

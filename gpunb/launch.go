@@ -104,7 +104,7 @@ func (l *launch) place(stream *Stream, args []any) (d *Device, queue *pool.Strea
 		if !isArray {
 			continue
 		}
-		switch at := a.untyped(l.op).device(); {
+		switch at := untyped(l.op, a).device(); {
 		case d == nil:
 			d, first = at, i
 		case at != d && first < 0:
@@ -139,7 +139,7 @@ func (l *launch) pass(c *device.Call, i int, arg any) {
 	var memory driver.Memory
 	switch a, isArray := arg.(operand); {
 	case isArray:
-		v := a.untyped(l.op)
+		v := untyped(l.op, a)
 		if l.holdArray(c, i, v); !c.ListArrays { // describing an array is a visible share of a launch on a GPU
 			c.Word(uint64(v.storage.buffer.Memory.Ptr) + uint64(v.offset))
 			return

@@ -25,7 +25,7 @@ func (l *launch) passGo(c *device.Call, i int, arg any) {
 	var memory driver.Memory
 	switch a, isArray := arg.(operand); {
 	case isArray:
-		v := a.untyped(l.op)
+		v := untyped(l.op, a)
 		if v.elem != want.Elem {
 			l.refuse(i, "it was given an array of %v; use elements of %v", v.elem, want.Elem)
 		}
@@ -59,7 +59,7 @@ func (jitHooks) PanicWith(op string, err error) { check(op, err) }
 
 func (jitHooks) ElementsOf(op string, arg any) *element.Type {
 	if a, isArray := arg.(operand); isArray {
-		return a.untyped(op).elem
+		return untyped(op, a).elem
 	}
 	return nil
 }

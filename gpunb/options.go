@@ -63,7 +63,7 @@ func Into[T any](dst *Array[T]) Option { return into(dst) }
 
 func into(dst operand) Option {
 	return optionFunc(func(p *plan) optionSet {
-		p.into = dst.named(p.op, "the array of Into")
+		p.into = named(p.op, "the array of Into", dst)
 		return intoOption
 	})
 }

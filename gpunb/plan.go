@@ -47,7 +47,7 @@ func newPlan(op string, allowed optionSet, options []Option) *plan {
 func (p *plan) has(option optionSet) bool { return p.given&option != 0 }
 
 // input adds an array that the call reads or changes.
-func (p *plan) input(name string, a operand) *view { return p.add(name, a.named(p.op, name)) }
+func (p *plan) input(name string, a operand) *view { return p.add(name, named(p.op, name, a)) }
 
 func (p *plan) add(name string, v *view) *view {
 	if p.device == nil {

@@ -7,6 +7,6 @@ import (
 
 // Whatever these reach is linked into every notebook cell, so they must stay small.
 func init() {
-	raw.Memory = func(array any) driver.Memory { return array.(operand).untyped("").memory() }
+	raw.Memory = func(array any) driver.Memory { return untyped("", array.(operand)).memory() }
 	raw.Stream = func(stream any) driver.Stream { return stream.(*Stream).queue.Handle }
 }

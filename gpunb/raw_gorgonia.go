@@ -19,7 +19,7 @@ func init() {
 		newPlan(op, onOption, options.([]Option)).run(body)
 	}
 	raw.Buffer = func(op string, array any) (*pool.Buffer, *device.Device) {
-		v := array.(operand).untyped(op)
+		v := untyped(op, array.(operand))
 		v.device().core.Do(op, nil, func(c *device.Call) { v.hold(c, "the array") })
 		return v.storage.buffer, v.device().core
 	}

@@ -134,7 +134,7 @@ func elementsOf(op string, value any) (a display.Array, ok bool) {
 }
 
 func displayArray(op string, a operand) display.Array {
-	v := a.untyped(op)
+	v := untyped(op, a)
 	return display.Array{
 		Where: v.device().Name(),
 		Elem:  element.Go(v.elem),

@@ -37,8 +37,18 @@ type storage struct {
 
 // operand is an *Array of any element type.
 type operand interface {
-	untyped(op string) *view
-	named(op, name string) *view // says which array is nil
+	viewOrNil() *view
+}
+
+//go:noinline
+func untyped(op string, a operand) *view { return named(op, "the array", a) }
+
+func named(op, name string, a operand) *view {
+	v := a.viewOrNil()
+	if v == nil {
+		refuseNilArray(op, name)
+	}
+	return v
 }
 
 func newView(c *device.Call, d *Device, elem *element.Type, shape []int) *view {

@@ -26,7 +26,7 @@ type Device struct {
 	isGPU    bool
 	printf   printfWatch
 	statuses statusWatch
-	lost     atomic.Pointer[fault.Error]
+	lost     atomic.Value // a *fault.Error; an atomic.Pointer here would be compiled again in each notebook cell
 	used     atomic.Bool
 
 	mu sync.Mutex
@@ -142,7 +142,7 @@ func (d *Device) explain(op string, err error) *fault.Error {
 const afterFault = "A fault ends this process's use of the GPU. The next cell, or the next run, starts afresh."
 
 func (d *Device) lostError(op string) *fault.Error {
-	return fault.In(op, fault.New(fault.ErrDevice, "the GPU is lost, since %s\n%s", d.lost.Load().Message, afterFault))
+	return fault.In(op, fault.New(fault.ErrDevice, "the GPU is lost, since %s\n%s", d.lost.Load().(*fault.Error).Message, afterFault))
 }
 
 func (d *Device) suspects() string {

@@ -32,6 +32,9 @@ type block struct {
 	detach func()
 }
 
+// weakBuffer hides a weak.Pointer, which would be compiled again in each notebook cell that can reach its type.
+type weakBuffer interface{ Value() *Buffer }
+
 // Usage is what a pool holds, in bytes, and how often it has asked the driver for more.
 type Usage struct {
 	InUse, Cached int
@@ -45,7 +48,7 @@ type Pool struct {
 	Exact bool
 
 	mu        sync.Mutex
-	lent      map[*block]weak.Pointer[Buffer]
+	lent      map[*block]weakBuffer
 	cached    map[int][]*block // by size
 	usage     Usage
 	peak      int
@@ -59,7 +62,7 @@ const slack = 64 << 20
 func New(allocator driver.Allocator) *Pool {
 	return &Pool{
 		allocator: allocator,
-		lent:      map[*block]weak.Pointer[Buffer]{},
+		lent:      map[*block]weakBuffer{},
 		cached:    map[int][]*block{},
 		collectAt: slack,
 	}
