@@ -32,8 +32,12 @@ func (m *sparseMatrix) card() (html, text string) {
 		if m.emptyRows > 0 {
 			empty = units.Count(m.emptyRows)
 		}
+		share := units.Number(100*perRow/float64(m.cols)) + "% of the matrix"
+		if perRow > float64(m.cols) {
+			share = "so some share a place"
+		}
 		body = []display.Block{display.Facts(
-			"Nonzeros", fmt.Sprintf("%s (%s a row, %s%% of the matrix)", units.Count(m.nonzeros), units.Number(perRow), units.Number(100*perRow/float64(m.cols))),
+			"Nonzeros", fmt.Sprintf("%s (%s a row, %s)", units.Count(m.nonzeros), units.Number(perRow), share),
 			"Longest row", fmt.Sprintf("row %s, with %s", units.Count(m.longestRow), units.Count(m.longest)),
 			"Empty rows", empty,
 		), m.pattern.Block()}

@@ -47,6 +47,11 @@ func TestSparseShowsWhereItsNonZerosAre(t *testing.T) {
 	}
 }
 
+func TestSparseIsNeverMoreThanFull(t *testing.T) {
+	_, text := gpunb.NewSparse(1, 1, []int{0, 3}, []int{0, 0, 0}, []int{1, 2, 3}).Display()
+	wantText(t, text, "3 (3 a row, so some share a place)")
+}
+
 func TestSparseOfAnyShapeShows(t *testing.T) {
 	onCPU := gpunb.On(gpunb.CPU())
 	for _, rows := range []int{0, 1, 16, 17, 65, 5000} {

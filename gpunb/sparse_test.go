@@ -201,6 +201,15 @@ func TestConformanceSpMVFloatsAreAccurateAndRepeat(t *testing.T) {
 	}
 }
 
+// Added one after another, the sums of this row's later tiles would each lose their last half.
+func TestSpMVOfAHugeRowOnCPUKeepsItsSmallParts(t *testing.T) {
+	const n, value = 1 << 24, 1 + 1.0/(1<<13)
+	on := gpunb.On(gpunb.CPU())
+	m := gpunb.NewSparse(1, 1, []int{0, n}, make([]int, n), slices.Repeat([]float32{value}, n), on)
+	defer m.Free()
+	wantArray(t, gpunb.SpMV(m, gpunb.Full[float32](1, 1, on)), n*value)
+}
+
 func TestConformanceSpMVOnManyStreams(t *testing.T) {
 	r := seeded(1)
 	csr := csrOf[int32](r, 500, rowsUpTo(sized(200_000, 6000), func() int { return r.IntN(900) })...)

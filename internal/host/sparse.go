@@ -32,14 +32,24 @@ func spmvAs[T word | float](job primitive.SpMV) {
 		}
 	})
 	// The first row that ends in a tile still lacks what the tiles before had of it.
-	var carry T
-	for tile, sum := range unfinished {
+	first := 0
+	for tile := range unfinished {
 		if row := starts[tile].rows; row < starts[tile+1].rows {
-			y[row] += carry
-			carry = 0
+			y[row] += sumByHalves(unfinished[first:tile])
+			first = tile
 		}
-		carry += sum
 	}
+}
+
+// sumByHalves keeps the rounding error of a huge row from growing with its length.
+func sumByHalves[T word | float](xs []T) T {
+	switch len(xs) {
+	case 0:
+		return 0
+	case 1:
+		return xs[0]
+	}
+	return sumByHalves(xs[:len(xs)/2]) + sumByHalves(xs[len(xs)/2:])
 }
 
 // products multiplies nonzeros by their elements of x. The matrix was checked when it was made, so no index is checked here.
