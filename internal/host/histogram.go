@@ -15,7 +15,7 @@ import (
 func (Primitives) Histogram(c *device.Call, job primitive.Histogram) {
 	const cacheLine = 8 // counts
 	out, t, n := elements[int](job.Out), job.In.Type, job.In.Len()
-	parts, pitch := parallel.Parts(n, max(4*grain, len(out))), len(out)+2*cacheLine
+	parts, pitch := parallel.Parts(n, max(grain, len(out))), len(out)+2*cacheLine
 	others := elements[int](primitive.Indices(c, (parts-1)*pitch))
 	edges := edgeTable(c, job)
 	count := bySize(t, nil, countIntegers[uint16], countIntegers[uint32], countIntegers[uint64])
@@ -164,25 +164,35 @@ func edgeTable(c *device.Call, job primitive.Histogram) []float64 {
 	return edges
 }
 
+// countByEdges finds a batch of bins before it counts them. In one loop, each count would at times wait for the
+// arithmetic of the one before, in case they share a bin, which is five times as slow.
 func countByEdges[T float](counts []int, in []T, e *primitive.EdgeBins, edges []float64) {
-	for len(in) > 0 {
-		if in = in[countWhileSure(counts, in, e, edges):]; len(in) > 0 {
-			counts[binByEdges(e, float64(in[0]), uint64(len(counts)))]++
+	var batch [256]uint32
+	for bins := uint64(len(counts)); len(in) > 0; {
+		next := in[:min(len(batch), len(in))]
+		sure := guessWhileSure(batch[:len(next)], next, e, edges, bins)
+		for _, bin := range batch[:sure] {
+			if uint64(bin) < bins {
+				counts[bin]++
+			}
+		}
+		if in = in[sure:]; sure < len(next) {
+			counts[binByEdges(e, float64(in[0]), bins)]++
 			in = in[1:]
 		}
 	}
 }
 
-// countWhileSure stops at the first element that is in range and whose guess may be wrong, and returns its position.
-func countWhileSure[T float](counts []int, in []T, e *primitive.EdgeBins, edges []float64) int {
+// guessWhileSure stops at the first element that is in range and whose guess may be wrong, and returns its position.
+func guessWhileSure[T float](found []uint32, in []T, e *primitive.EdgeBins, edges []float64, bins uint64) int {
 	scale, offset, first, end, doubt := e.Scale, e.Offset, e.First, e.End, e.Doubt
+	found = found[:len(in)]
 	if edges != nil {
-		counts = counts[:len(edges)]
 		for i, value := range in {
 			x := float64(value)
 			if bin := guessBin(x, scale, offset) >> primitive.GuessPlaces; bin < uint64(len(edges)) && edges[bin] <= x {
-				counts[bin]++
-			} else if first <= x && x < end {
+				found[i] = uint32(bin)
+			} else if found[i] = math.MaxUint32; first <= x && x < end {
 				return i
 			}
 		}
@@ -191,9 +201,9 @@ func countWhileSure[T float](counts []int, in []T, e *primitive.EdgeBins, edges 
 	for i, value := range in {
 		x := float64(value)
 		guess := guessBin(x, scale, offset)
-		if bin := guess >> primitive.GuessPlaces; bin < uint64(len(counts)) && guess&guessFraction >= doubt {
-			counts[bin]++
-		} else if first <= x && x < end {
+		if bin := guess >> primitive.GuessPlaces; bin < bins && guess&guessFraction >= doubt {
+			found[i] = uint32(bin)
+		} else if found[i] = math.MaxUint32; first <= x && x < end {
 			return i
 		}
 	}

@@ -14,9 +14,9 @@ import (
 // Iota implements primitive.Set. It cuts the array into stretches in which the elements' bits rise in even steps,
 // and writes those eight bytes at a time.
 func (Primitives) Iota(_ *device.Call, out primitive.Array) {
-	const iotaGrain = 16 * grain // an element takes less than a cycle
+	const grainBytes = 8 * grain // a word takes less than a cycle
 	t := out.Type
-	parallel.For(out.Len(), iotaGrain, func(lo, hi int) {
+	parallel.For(out.Len(), grainBytes/t.Size, func(lo, hi int) {
 		for start := lo; lo < hi; {
 			if done := lo - start; t.Size == 1 && done >= 256 { // bytes repeat, so what is written can be doubled
 				whole := done &^ 255
