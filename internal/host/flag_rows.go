@@ -53,16 +53,16 @@ func (f flagRows) each(body func(rows []uint64, first, setBefore int)) {
 	parallel.Each(len(f.rows), len(f.setBefore)-1, func(part, lo, hi int) { body(f.rows[lo:hi], lo*flagsPerRow, f.setBefore[part]) })
 }
 
-// packFlags fills whole rows from the flags that start at first.
+// packFlags fills whole rows from the flags that start at first. It reads forward, or the processor would not fetch ahead.
 func packFlags[T word](rows []uint64, array primitive.Array, first int) {
 	flags := elements[T](array)[first:]
 	for r := range rows {
 		row, f := uint64(0), (*[flagsPerRow]T)(flags[r*flagsPerRow:])
-		for i := flagsPerRow - 8; i >= 0; i -= 8 {
-			high := pushFlag(pushFlag(pushFlag(pushFlag(0, uint64(f[i+7])), uint64(f[i+6])), uint64(f[i+5])), uint64(f[i+4]))
-			row = row<<8 | pushFlag(pushFlag(pushFlag(pushFlag(high, uint64(f[i+3])), uint64(f[i+2])), uint64(f[i+1])), uint64(f[i]))
+		for i := 0; i < flagsPerRow; i += 8 {
+			high := pushFlag(pushFlag(pushFlag(pushFlag(0, uint64(f[i])), uint64(f[i+1])), uint64(f[i+2])), uint64(f[i+3]))
+			row = row<<8 | pushFlag(pushFlag(pushFlag(pushFlag(high, uint64(f[i+4])), uint64(f[i+5])), uint64(f[i+6])), uint64(f[i+7]))
 		}
-		rows[r] = row
+		rows[r] = bits.Reverse64(row)
 	}
 }
 
@@ -79,10 +79,10 @@ func packByteFlags(rows []uint64, array primitive.Array, first int) {
 	flags := array.Host[first:]
 	for r := range rows {
 		row, f := uint64(0), (*[flagsPerRow]byte)(flags[r*flagsPerRow:])
-		for i := flagsPerRow - 8; i >= 0; i -= 8 {
+		for i := 0; i < flagsPerRow; i += 8 {
 			eight := binary.LittleEndian.Uint64(f[i:])
 			tops := (eight&lowSeven + lowSeven | eight) &^ lowSeven
-			row = row<<8 | tops*gatherTops>>56
+			row = row>>8 | tops*gatherTops>>56<<56
 		}
 		rows[r] = row
 	}
