@@ -107,9 +107,7 @@ func (jitHooks) MapGo(m *hook.Mapping) any {
 		m.Fill(c, p.device == CPU(), out.memory(), arrays)
 	})
 	if out.typed == nil {
-		// This is wrap for a type that only package jit can name. Arrays of all types have one layout.
-		(*Array[byte])(reflect.ValueOf(m.Result).UnsafePointer()).view = out
-		out.typed = m.Result.(operand)
+		return out.wrapAs(m.Result)
 	}
 	return out.typed
 }

@@ -1,4 +1,4 @@
-// Package hook is what package jit needs of package gpunb's insides. Package gpunb cannot be named here, so its types are any.
+// Package hook is what packages jit and task need of package gpunb's insides. That cannot be named here, so its types are any.
 package hook
 
 import (

@@ -1,0 +1,78 @@
+package layout
+
+import (
+	"unsafe"
+
+	"github.com/gpunb/gpunb/internal/parallel"
+)
+
+// Cores says how much of the host a native conversion may use.
+type Cores bool
+
+// The choices.
+const (
+	Serial   Cores = false
+	Parallel Cores = true
+)
+
+const (
+	// blockBytes of structs stay in the first cache while each field has its turn.
+	blockBytes = 8 << 10
+	// grainBytes are the fewest that are worth waking another core for.
+	grainBytes = 256 << 10
+)
+
+// Native runs a job in Go, on the Host side of its memories. It needs no device and no compiler.
+func (l *Layout) Native(job Job, cores Cores) {
+	n, _ := l.count(job)
+	if cores == Serial {
+		l.nativeRange(job, 0, n)
+		return
+	}
+	parallel.For(n, max(1, grainBytes/l.Elem.Size), func(lo, hi int) { l.nativeRange(job, lo, hi) })
+}
+
+func (l *Layout) nativeRange(job Job, lo, hi int) {
+	size := l.Elem.Size
+	if l.Plain() {
+		dst, src := l.plainCopy(job)
+		copy(dst.Host[lo*size:hi*size], src.Host[lo*size:hi*size])
+		return
+	}
+	_, total := l.count(job)
+	pitch := l.pitch(total)
+	const fewest = 64 // elements, which fill a cache line of any column
+	for block := max(fewest, blockBytes/size/fewest*fewest); lo < hi; lo += block {
+		n := min(block, hi-lo)
+		structs := job.Structs.Host[lo*size : (lo+n)*size]
+		if job.Direction == ToStructs && l.Packed < size {
+			clear(structs)
+		}
+		for _, f := range l.Fields {
+			width := f.Elem.Size
+			column := job.Columns.Host[pitch*f.before+(job.Before+lo)*width:][:n*width]
+			fieldMovers[width](job.Direction, column, structs[f.Offset:], size)
+		}
+	}
+}
+
+// fieldMovers has moveField for each size of field. Arrays of bytes move as one word, and need no alignment.
+var fieldMovers = [...]func(Direction, []byte, []byte, int){
+	1: moveField[[1]byte], 2: moveField[[2]byte], 4: moveField[[4]byte], 8: moveField[[8]byte], 16: moveField[[16]byte],
+}
+
+// moveField copies between all of a column and the values that lie stride bytes apart from the start of structs.
+func moveField[F any](direction Direction, column, structs []byte, stride int) {
+	var zero F
+	values := unsafe.Slice((*F)(unsafe.Pointer(&column[0])), len(column)/int(unsafe.Sizeof(zero)))
+	first := unsafe.Pointer(&structs[0])
+	if direction == ToColumns {
+		for i := range values {
+			values[i] = *(*F)(unsafe.Add(first, i*stride))
+		}
+		return
+	}
+	for i := range values {
+		*(*F)(unsafe.Add(first, i*stride)) = values[i]
+	}
+}
