@@ -5,14 +5,33 @@
 #include "pack.cuh"
 
 constexpr int kTileRows = 256;
+constexpr int kBankBytes = 128;  // of all banks together; no row is longer
+
+__device__ constexpr int lowestBit(int x) { return x & -x; }
 
 // The type that moves 1, 2, 4, 8 or 16 bytes in one access.
-template <int Bytes> struct WordOf;
-template <> struct WordOf<1> { using Type = unsigned char; };
-template <> struct WordOf<2> { using Type = unsigned short; };
-template <> struct WordOf<4> { using Type = unsigned; };
-template <> struct WordOf<8> { using Type = uint2; };
-template <> struct WordOf<16> { using Type = uint4; };
+template <int Bytes>
+struct WordOf;
+template <>
+struct WordOf<1> {
+  using Type = unsigned char;
+};
+template <>
+struct WordOf<2> {
+  using Type = unsigned short;
+};
+template <>
+struct WordOf<4> {
+  using Type = unsigned;
+};
+template <>
+struct WordOf<8> {
+  using Type = uint2;
+};
+template <>
+struct WordOf<16> {
+  using Type = uint4;
+};
 
 // Run structs of StructBytes each, which move in words of WordBytes. A struct that is too large for a row takes
 // several launches, each for a band of BandBytes and with a Run of 1. Otherwise the band is the whole struct.
@@ -22,18 +41,26 @@ struct Row {
   static constexpr int kBandBytes = BandBytes, kRun = Run;
   static constexpr int kWords = Run * BandBytes / WordBytes;
   static constexpr int kStride = Run * StructBytes / WordBytes;  // words from row to row among the structs
-  static constexpr int kSharedStride = kWords | 1;               // odd, so that neighbouring rows use different banks
+
+  // Rows of an even number of words would meet in the same banks. So shared memory skips a word wherever a row ends
+  // together with a pass over all banks, which leaves no conflict either along the tile or from row to row.
+  static constexpr int kSkipEvery = kWords / lowestBit(kWords) * (kBankBytes / WordBytes);
+  static constexpr int kSharedWords = kTileRows * kWords + kTileRows * kWords / kSkipEvery;
 
   // A row of one struct, for those that are left over after the last whole row.
-  using Single = Row<StructBytes, BandBytes, 1, (StructBytes | WordBytes) & -(StructBytes | WordBytes)>;
+  using Single = Row<StructBytes, BandBytes, 1, lowestBit(StructBytes | WordBytes)>;
 
   // Where word i of a tile lies among the structs, and in shared memory.
-  __device__ static Index inStructs(unsigned i) { return kStride == kWords ? i : Index(i / kWords) * kStride + i % kWords; }
-  __device__ static unsigned inShared(unsigned i) { return i + i / kWords * (kSharedStride - kWords); }
+  __device__ static Index inStructs(unsigned i) {
+    return kStride == kWords ? i : Index(i / kWords) * kStride + i % kWords;
+  }
+  __device__ static unsigned inShared(unsigned i) { return kWords % 2 == 1 ? i : i + i / kSkipEvery; }
 
   Word words[kWords];
 
-  __device__ char* byte(int structInRow, int offset) { return reinterpret_cast<char*>(words) + structInRow * BandBytes + offset; }
+  __device__ char* byte(int structInRow, int offset) {
+    return reinterpret_cast<char*>(words) + structInRow * BandBytes + offset;
+  }
 
   __device__ void load(const Word* from) {
 #pragma unroll
@@ -73,9 +100,10 @@ struct Field {
 
   template <class R>
   __device__ static void fromColumn(R& row, Place at) {
-    const Share<R> values = *share<R>(at);
+    const Share<R> values = __ldg(share<R>(at));  // the compiler would cut a plain load into narrow ones
 #pragma unroll
-    for (int i = 0; i < R::kRun; i++) memcpy(row.byte(i, Offset), reinterpret_cast<const char*>(&values) + i * Size, Size);
+    for (int i = 0; i < R::kRun; i++)
+      memcpy(row.byte(i, Offset), reinterpret_cast<const char*>(&values) + i * Size, Size);
   }
 };
 
@@ -85,7 +113,8 @@ struct Tile {
   Index firstRow;
   unsigned rows;
 
-  __device__ explicit Tile(Index n) : firstRow(Index(blockIdx.x) * kTileRows), rows(min(n / R::kRun - firstRow, Index(kTileRows))) {}
+  __device__ explicit Tile(Index n)
+      : firstRow(Index(blockIdx.x) * kTileRows), rows(min(n / R::kRun - firstRow, Index(kTileRows))) {}
 
   // Calls visit(i, word) for each word of the tile that this thread moves. Neighbouring threads get neighbouring words.
   template <class Visit>
@@ -100,8 +129,9 @@ struct Tile {
 
 // Writes n structs to the columns, from element `first` on.
 template <class R, class... Fields>
-__global__ void __launch_bounds__(kTileRows) toColumns(const typename R::Word* structs, char* columns, Index pitch, Index first, Index n) {
-  __shared__ typename R::Word shared[kTileRows * R::kSharedStride];
+__global__ void __launch_bounds__(kTileRows)
+    toColumns(const typename R::Word* structs, char* columns, Index pitch, Index first, Index n) {
+  __shared__ typename R::Word shared[R::kSharedWords];
   const Tile<R> tile(n);
 
   // Fetch the tile. All of a thread's loads start before it waits for one.
@@ -111,7 +141,7 @@ __global__ void __launch_bounds__(kTileRows) toColumns(const typename R::Word* s
   __syncthreads();  // other threads fetched this one's row
 
   if (threadIdx.x < tile.rows) {
-    row.load(shared + threadIdx.x * R::kSharedStride);
+    row.load(shared + R::inShared(threadIdx.x * R::kWords));
     (Fields::toColumn(row, {columns, pitch, first + (tile.firstRow + threadIdx.x) * R::kRun}), ...);
   }
 
@@ -126,17 +156,20 @@ __global__ void __launch_bounds__(kTileRows) toColumns(const typename R::Word* s
 
 // Writes n structs from the columns, from element `first` on. Padding becomes zero.
 template <class R, class... Fields>
-__global__ void __launch_bounds__(kTileRows) toStructs(typename R::Word* structs, char* columns, Index pitch, Index first, Index n) {
-  __shared__ typename R::Word shared[kTileRows * R::kSharedStride];
+__global__ void __launch_bounds__(kTileRows)
+    toStructs(typename R::Word* structs, char* columns, Index pitch, Index first, Index n) {
+  __shared__ typename R::Word shared[R::kSharedWords];
   const Tile<R> tile(n);
 
   if (threadIdx.x < tile.rows) {
     R row = {};
     (Fields::fromColumn(row, {columns, pitch, first + (tile.firstRow + threadIdx.x) * R::kRun}), ...);
-    row.store(shared + threadIdx.x * R::kSharedStride);
+    row.store(shared + R::inShared(threadIdx.x * R::kWords));
   }
   __syncthreads();  // other threads write out this one's row
-  tile.eachWord([&](int, unsigned word) { structs[tile.firstRow * R::kStride + R::inStructs(word)] = shared[R::inShared(word)]; });
+  tile.eachWord([&](int, unsigned word) {
+    structs[tile.firstRow * R::kStride + R::inStructs(word)] = shared[R::inShared(word)];
+  });
 
   if (R::kRun > 1 && blockIdx.x == 0 && threadIdx.x < n % R::kRun) {
     using Single = typename R::Single;

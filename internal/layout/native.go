@@ -65,14 +65,28 @@ var fieldMovers = [...]func(Direction, []byte, []byte, int){
 func moveField[F any](direction Direction, column, structs []byte, stride int) {
 	var zero F
 	values := unsafe.Slice((*F)(unsafe.Pointer(&column[0])), len(column)/int(unsafe.Sizeof(zero)))
-	first := unsafe.Pointer(&structs[0])
+	first, at := unsafe.Pointer(&structs[0]), 0
 	if direction == ToColumns {
+		for ; len(values) >= 4; values, at = values[4:], at+4*stride {
+			p := unsafe.Add(first, at)
+			values[0] = *(*F)(p)
+			values[1] = *(*F)(unsafe.Add(p, stride))
+			values[2] = *(*F)(unsafe.Add(p, 2*stride))
+			values[3] = *(*F)(unsafe.Add(p, 3*stride))
+		}
 		for i := range values {
-			values[i] = *(*F)(unsafe.Add(first, i*stride))
+			values[i] = *(*F)(unsafe.Add(first, at+i*stride))
 		}
 		return
 	}
+	for ; len(values) >= 4; values, at = values[4:], at+4*stride {
+		p := unsafe.Add(first, at)
+		*(*F)(p) = values[0]
+		*(*F)(unsafe.Add(p, stride)) = values[1]
+		*(*F)(unsafe.Add(p, 2*stride)) = values[2]
+		*(*F)(unsafe.Add(p, 3*stride)) = values[3]
+	}
 	for i := range values {
-		*(*F)(unsafe.Add(first, i*stride)) = values[i]
+		*(*F)(unsafe.Add(first, at+i*stride)) = values[i]
 	}
 }

@@ -10,8 +10,11 @@ import (
 )
 
 const (
-	tileRows  = 256 // kTileRows in kernels/columns.cu
+	sourceFile = "columns.cu"
+
+	tileRows  = 256 // kTileRows there
 	rowBytes  = 128 // the most that a thread holds in registers
+	rowWords  = 32  // a word takes a register, however narrow it is
 	packBytes = 16  // the widest access
 )
 
@@ -26,7 +29,7 @@ func (l *Layout) bands() (bands []band) {
 	for rest, covered := l.Fields, 0; len(rest) > 0; {
 		b := band{start: max(covered, rest[0].Offset/rowBytes*rowBytes)}
 		b.end = min(b.start+rowBytes, l.Elem.Size)
-		if rest[0].end() > b.end { // a complex number lies across the end
+		if rest[0].end() > b.end { // the field lies across the end
 			b.start, b.end = rest[0].Offset, min(rest[0].Offset+rowBytes, l.Elem.Size)
 		}
 		count := 0
@@ -42,9 +45,11 @@ func (l *Layout) bands() (bands []band) {
 }
 
 // run returns how many structs make a row: enough for the widest access to the widest column, if its alignment allows.
+// It is 1 for a struct of several bands.
 func (l *Layout) run(job Job) int {
 	run := commonPower(packBytes/l.widest, job.Before)
-	for run > 1 && run*l.Elem.Size > rowBytes {
+	longest := min(rowBytes, rowWords*commonPower(packBytes, int(job.Structs.Ptr)))
+	for run > 1 && run*l.Elem.Size > longest {
 		run /= 2
 	}
 	return run
@@ -59,19 +64,15 @@ func commonPower(values ...int) int {
 	return 1 << bits.TrailingZeros(uint(all))
 }
 
-// Launch is one kernel of a conversion.
-type Launch struct {
-	// Name is an instance from File.
-	Name   string
-	Shape  device.Shape
-	Params []device.Param
+// launch is one kernel of a conversion.
+type launch struct {
+	instance string
+	shape    device.Shape
+	params   []device.Param
 }
 
-// File is the source of the conversions, in package kernels.
-const File = "columns.cu"
-
-// Launches returns the kernels for a job that is not empty, and whether they leave out any bytes of the structs.
-func (l *Layout) Launches(job Job) (launches []Launch, gaps bool) {
+// launches returns the kernels for a job that is not empty, and whether they leave out any bytes of the structs.
+func (l *Layout) launches(job Job) (launches []launch, gaps bool) {
 	n, total := l.count(job)
 	size, pitch, run, covered := l.Elem.Size, l.pitch(total), l.run(job), 0
 	kernel := [...]string{ToColumns: "toColumns", ToStructs: "toStructs"}[job.Direction]
@@ -79,19 +80,15 @@ func (l *Layout) Launches(job Job) (launches []Launch, gaps bool) {
 		width, skipped := b.end-b.start, b.fields[0].before
 		structs := job.Structs.Slice(b.start, job.Structs.Size-b.start)
 		columns := job.Columns.Slice(pitch*skipped, job.Columns.Size-pitch*skipped)
-		run := run
-		if width < size {
-			run = 1
-		}
 		var name strings.Builder
 		fmt.Fprintf(&name, "%s<Row<%d, %d, %d, %d>", kernel, size, width, run, commonPower(packBytes, int(structs.Ptr), run*size, run*width))
 		for _, f := range b.fields {
 			fmt.Fprintf(&name, ", Field<%d, %d, %d>", f.Offset-b.start, f.Elem.Size, f.before-skipped)
 		}
-		launches = append(launches, Launch{
-			Name:   name.String() + ">",
-			Shape:  device.Blocks(max(1, (n/run+tileRows-1)/tileRows), tileRows),
-			Params: []device.Param{at(structs), at(columns), number(pitch), number(job.Before), number(n)},
+		launches = append(launches, launch{
+			instance: name.String() + ">",
+			shape:    device.Blocks(max(1, (n/run+tileRows-1)/tileRows), tileRows),
+			params:   []device.Param{at(structs), at(columns), number(pitch), number(job.Before), number(n)},
 		})
 		covered += width
 	}
@@ -112,16 +109,16 @@ func (l *Layout) Queue(c *device.Call, job Job) {
 		c.Copy(l.plainCopy(job))
 		return
 	}
-	launches, gaps := l.Launches(job)
+	launches, gaps := l.launches(job)
 	kernels := make([]device.Kernel, len(launches))
 	for i, launch := range launches {
-		kernels[i] = c.Own(File, launch.Name)
-		kernels[i].Name, _, _ = strings.Cut(launch.Name, "<") // the whole of it would swamp an error
+		kernels[i] = c.Own(sourceFile, launch.instance)
+		kernels[i].Name, _, _ = strings.Cut(launch.instance, "<") // the whole of it would swamp an error
 	}
 	if gaps && job.Direction == ToStructs {
 		c.Zero(job.Structs)
 	}
 	for i, launch := range launches {
-		c.Launch(kernels[i], launch.Shape, launch.Params...)
+		c.Launch(kernels[i], launch.shape, launch.params...)
 	}
 }

@@ -44,6 +44,7 @@ var families = []struct {
 	{"split", splitRows},
 	{"histogram", histogramRows},
 	{"sort", sortRows},
+	{"convert", convertRows},
 }
 
 // choose returns the names in a list with commas, or all names if it is empty.

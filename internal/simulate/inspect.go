@@ -122,6 +122,7 @@ func (in *Inspection) run(s *session) error {
 		in.Findings = combine(checked, counted)
 	}
 	switch {
+	case k.code.Strict: // our own kernels have one build at a time
 	case k.unoptimized == nil:
 		in.Notes = append(in.Notes, "Only optimized code was checked, which can hide bugs: "+fault.In("", k.noUnoptimized).Message)
 	case !k.unoptimized.Module.Unoptimized:
