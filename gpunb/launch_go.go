@@ -64,6 +64,11 @@ func (jitHooks) ElementsOf(op string, arg any) *element.Type {
 	return nil
 }
 
+func (jitHooks) ParamsOf(op string, kernel any) ([]compiler.Param, *hook.Function) {
+	k := kernel.(*Kernel).valid(op)
+	return k.home.params, k.module.fromGo
+}
+
 func (jitHooks) CompileGo(op string, f *hook.Function) (any, error) {
 	m := &Module{text: f.CUDA, fromGo: f}
 	k := &Kernel{module: m, launchOp: "Launch " + f.Name, others: map[*Device]*compiledKernel{}}

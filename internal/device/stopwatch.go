@@ -218,4 +218,13 @@ func aside(kind activity, d *Device, f func()) {
 }
 
 // Compiling runs f, which compiles or loads kernels, and books its time as such.
-func Compiling(f func()) { aside(compiling, nil, f) }
+func Compiling(f func()) {
+	start := time.Now()
+	defer func() { compileTime.Add(int64(time.Since(start))) }()
+	aside(compiling, nil, f)
+}
+
+var compileTime atomic.Int64
+
+// CompileTime adds up the calls of Compiling that have ended, in all goroutines.
+func CompileTime() time.Duration { return time.Duration(compileTime.Load()) }

@@ -17,6 +17,8 @@ var Gpunb interface {
 	MapGo(m *Mapping) any
 	// ElementsOf returns nil for anything but a *gpunb.Array.
 	ElementsOf(op string, arg any) *element.Type
+	// ParamsOf returns a parameter for each argument of a *gpunb.Kernel's launch, and its function if that is in Go.
+	ParamsOf(op string, kernel any) ([]compiler.Param, *Function)
 	// PanicWith does so as gpunb's own calls do, unless err is nil.
 	PanicWith(op string, err error)
 }

@@ -1,0 +1,197 @@
+package task
+
+import (
+	"errors"
+	"reflect"
+	"sync"
+
+	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/cvalue"
+	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/history"
+	"github.com/gpunb/gpunb/internal/hook"
+	"github.com/gpunb/gpunb/internal/layout"
+	"github.com/gpunb/gpunb/internal/schedule"
+)
+
+// copies is a registered slice and its columns on the GPU. The engine says which of their elements are valid.
+type copies struct {
+	scheduler              *Scheduler
+	label                  string
+	layout                 *layout.Layout
+	structs                reflect.Value
+	columnsType, arrayType reflect.Type          // *Columns[T] and *gpunb.Array[T]
+	routes                 [schedule.Both]*route // by the side that they lead to
+
+	reserving sync.Mutex
+	memory    *gpunb.Array[byte] // nil until a GPU task names the data
+}
+
+func (c *copies) Reserve(w *schedule.Worker) {
+	c.reserving.Lock()
+	defer c.reserving.Unlock()
+	if c.memory == nil {
+		c.memory = allocate(c.scheduler.stream(w), c.layout.Bytes(c.structs.Len()))
+	}
+}
+
+// allocate returns memory that no other stream has work on.
+func allocate(stream *gpunb.Stream, size int) *gpunb.Array[byte] {
+	return hook.Arrays.Make("", []gpunb.Option{gpunb.On(stream)}, nil, size, func(hook.Work) {}).(*gpunb.Array[byte])
+}
+
+func (c *copies) Release() {
+	c.memory.Free()
+	c.scheduler.unclaim(c)
+}
+
+func (c *copies) columns(lo, hi int) *columnSet {
+	return &columnSet{layout: c.layout, memory: c.memory, first: lo, n: hi - lo, total: c.structs.Len()}
+}
+
+// typedColumns returns a *Columns[T]. Those of all types have one layout.
+func (c *copies) typedColumns(lo, hi int) reflect.Value {
+	typed := reflect.New(c.columnsType.Elem())
+	(*Columns[byte])(typed.UnsafePointer()).set = c.columns(lo, hi)
+	return typed
+}
+
+// column returns part of a column, as a kernel's argument.
+func (c *copies) column(field, lo, hi int) any {
+	return hook.Arrays.View("", c.memory, c.layout.Fields[field].Elem, c.columns(lo, hi).offset(field), hi-lo, nil)
+}
+
+// move is one stretch of elements on its way to the other side. Each of its steps waits for its own work.
+type move struct {
+	*copies
+	route  *route
+	worker *schedule.Worker
+	stream *gpunb.Stream
+	lo, hi int
+}
+
+func (c *copies) Move(w *schedule.Worker, to schedule.Side, lo, hi int) {
+	m := move{c, c.routes[to], w, c.scheduler.stream(w), lo, hi}
+	side, _ := m.route.choose(hi - lo)
+	switch side {
+	case 0:
+		m.transfer(func(work hook.Work) {
+			m.copy(work, m.host(), work.Memory[0].Slice(lo*c.layout.Elem.Size, len(m.host())))
+		}, c.memory, len(m.host()))
+	case schedule.CPU:
+		m.throughCPU()
+	default:
+		err := gpunb.Try(m.throughGPU)
+		unavailable := errors.Is(err, gpunb.ErrUnavailable)
+		if !m.route.mayFallBack || !unavailable && !errors.Is(err, gpunb.ErrOutOfMemory) {
+			check("", err)
+			return
+		}
+		if unavailable {
+			m.route.noCompiler.Store(true)
+		}
+		m.stream.Sync()
+		m.throughCPU()
+	}
+}
+
+func (m *move) host() []byte { return cvalue.Bytes(m.structs.Slice(m.lo, m.hi)) }
+
+// inOrder runs the two steps of a move, given the one on the CPU's end first.
+func (m *move) inOrder(nearCPU, nearGPU func()) {
+	if m.route.to == schedule.CPU {
+		nearCPU, nearGPU = nearGPU, nearCPU
+	}
+	nearCPU()
+	nearGPU()
+}
+
+// throughCPU converts in the host's memory, and transfers columns.
+func (m *move) throughCPU() {
+	l, n := m.layout, m.hi-m.lo
+	buffer := takeBuffer(l.Bytes(n))
+	staged := cvalue.Bytes(reflect.ValueOf(*buffer))[:l.Bytes(n)]
+	m.inOrder(func() {
+		m.convert(schedule.CPU, func() { m.convertOnCPU(staged) })
+	}, func() {
+		m.transfer(func(work hook.Work) {
+			if n == m.structs.Len() {
+				m.copy(work, staged, work.Memory[0])
+				return
+			}
+			columns := m.columns(m.lo, m.hi)
+			for i, f := range l.Fields {
+				size := n * f.Elem.Size
+				m.copy(work, staged[l.Offset(i, n):][:size], work.Memory[0].Slice(columns.offset(i), size))
+			}
+		}, m.memory, n*l.Packed)
+	})
+	buffers.Put(buffer)
+}
+
+// buffers holds *[]uint64, whose memory is aligned for any column.
+var buffers sync.Pool
+
+func takeBuffer(size int) *[]uint64 {
+	words := (size + 7) / 8
+	if buffer, ok := buffers.Get().(*[]uint64); ok && len(*buffer) >= words {
+		return buffer
+	}
+	return new(make([]uint64, words))
+}
+
+// throughGPU transfers structs, and converts in the device's memory.
+func (m *move) throughGPU() {
+	host := m.host()
+	staged := allocate(m.stream, len(host))
+	defer staged.Free()
+	m.inOrder(func() {
+		m.transfer(func(work hook.Work) { m.copy(work, host, work.Memory[0]) }, staged, len(host))
+	}, func() {
+		m.convert(schedule.GPU, func() { m.convertOnGPU(staged) })
+	})
+}
+
+func (m *move) copy(work hook.Work, host []byte, device driver.Memory) {
+	if m.route.to == schedule.GPU {
+		work.Upload(device, host)
+	} else {
+		work.Download(host, device)
+	}
+}
+
+// onDevice runs body on the worker's stream with the arrays held, and waits.
+func (m *move) onDevice(op string, body func(hook.Work), arrays ...*gpunb.Array[byte]) {
+	operands := make([]hook.Operand, len(arrays))
+	for i, a := range arrays {
+		operands[i] = hook.Operand{Name: "the GPU's copy of " + m.label, Array: a}
+	}
+	hook.Arrays.Run(op, []gpunb.Option{gpunb.On(m.stream)}, operands, func(work hook.Work) {
+		body(work)
+		work.Wait()
+	})
+}
+
+func (m *move) transfer(body func(hook.Work), array *gpunb.Array[byte], bytes int) {
+	r := m.route
+	m.step(Transfer, &r.transferName, schedule.GPU, r.transferTimes, bytes, func() { m.onDevice("", body, array) })
+}
+
+func (m *move) convert(side schedule.Side, body func()) {
+	r := m.route
+	m.step(Conversion, &r.conversionName, side, r.conversionTimes[side], (m.hi-m.lo)*m.layout.Elem.Size, body)
+}
+
+// step runs body, records it and learns its time.
+func (m *move) step(kind Kind, name *string, side schedule.Side, times *history.Model, bytes int, body func()) {
+	timing, failed := m.worker.Start(side), true
+	defer func() {
+		m.worker.Stop(&timing)
+		m.worker.Log(kind, name, timing, bytes, failed)
+		if took, ok := timing.Sample(); ok && !failed {
+			times.Add(bytes, took)
+		}
+	}()
+	body()
+	failed = false
+}

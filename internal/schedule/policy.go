@@ -1,0 +1,145 @@
+package schedule
+
+import (
+	"time"
+)
+
+// estimate is what a task is expected to cost on one side.
+type estimate struct {
+	side      Side
+	knowledge knowledge
+	// run is the time of its code, moves that of its data, and wait the time until a worker is free.
+	run, moves, wait time.Duration
+}
+
+func (est *estimate) cost() time.Duration   { return est.run + est.moves }
+func (est *estimate) finish() time.Duration { return est.wait + est.cost() }
+
+// place chooses t's queue and sets what it is expected to cost. It reports false if t should wait for a measurement.
+func (e *Engine) place(t *Task) (side Side, placed bool) {
+	side = t.Allowed
+	if side == Both && (e.loss != nil || t.Codelet.unavailable || e.full && !t.isOnGPU()) {
+		side = CPU
+	}
+	if e.config.Eager {
+		return side, true
+	}
+	if side != Both {
+		run, _ := t.Codelet.Times[side].Expect(t.bytes)
+		t.expected = run + t.moveTime(side)
+		return side, true
+	}
+
+	best, other := e.estimates(t)
+	if e.prefers(&other, &best) {
+		best, other = other, best
+	}
+	if best.knowledge != calibrated || other.knowledge != calibrated {
+		if best, placed = e.calibrate(t, best, other); !placed {
+			return 0, false
+		}
+	}
+	t.expected = best.cost()
+	return best.side, true
+}
+
+// isOnGPU reports whether some of t's data is valid there, and so has its memory.
+func (t *Task) isOnGPU() bool {
+	for _, use := range t.Uses {
+		if use.View.count(CPU) < use.View.Len() {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Engine) estimates(t *Task) (cpu, gpu estimate) {
+	cpu, gpu = t.remembered(CPU), t.remembered(GPU)
+	e.guess(&cpu, &gpu)
+	cpu.moves, gpu.moves = t.moveTime(CPU), t.moveTime(GPU)
+	cpu.wait, gpu.wait = e.waitFor(CPU), e.waitFor(GPU)
+
+	// A move that does not pay for one task may pay for a series of them. Those before this one stand for more to come.
+	faster, slower := &cpu, &gpu
+	if gpu.run < cpu.run {
+		faster, slower = slower, faster
+	}
+	gain := float64(slower.run-faster.run) * float64(t.streak()-1)
+	faster.moves -= time.Duration(min(gain, float64(faster.moves)))
+	return cpu, gpu
+}
+
+// prefers reports whether the GPU is the better side.
+func (e *Engine) prefers(gpu, cpu *estimate) bool {
+	// The simulator runs on the CPU's cores, so it is no help to them with work that it is much slower at.
+	const worthHelping = 4
+	if e.config.Simulated && gpu.cost() > worthHelping*cpu.cost() {
+		return false
+	}
+	return gpu.finish() < cpu.finish()
+}
+
+// streak returns how many tasks in a row run t's codelet on its data.
+func (t *Task) streak() int {
+	shortest := 0
+	for _, use := range t.Uses {
+		if use.View.streakOf != t.Codelet {
+			return 1
+		}
+		if shortest == 0 || use.View.streak < shortest {
+			shortest = use.View.streak
+		}
+	}
+	return max(shortest, 1)
+}
+
+// moveTime estimates the moves that running t on a side would cause. What it writes on the GPU must come home some time.
+func (t *Task) moveTime(side Side) (total time.Duration) {
+	for _, use := range t.Uses {
+		v := use.View
+		if use.Mode&Read != 0 {
+			if stale := v.count(side.other()); stale > 0 {
+				total += v.Data.copies.MoveTime(side, stale)
+			}
+		}
+		if use.Mode&Write != 0 && side == GPU {
+			if atHome := v.Len() - v.count(GPU); atHome > 0 {
+				total += v.Data.copies.MoveTime(CPU, atHome)
+			}
+		}
+	}
+	return total
+}
+
+func (e *Engine) hasFreeWorker(side Side) bool {
+	return e.crews[side].busy+e.queues[side].length < len(e.crews[side].workers)
+}
+
+// waitFor estimates when a worker on that side would start one more task.
+func (e *Engine) waitFor(side Side) time.Duration {
+	if e.hasFreeWorker(side) {
+		return 0
+	}
+	// The queue's work is poured over the workers, and fills those that end soonest up to one level.
+	now, level := e.now(), time.Duration(1<<63-1)
+	for {
+		work, sharers := e.queues[side].expected, time.Duration(0)
+		for _, w := range e.crews[side].workers {
+			if left := w.timeLeft(now); left <= level {
+				work, sharers = work+left, sharers+1
+			}
+		}
+		if work/sharers >= level {
+			return level
+		}
+		level = work / sharers
+	}
+}
+
+// timeLeft takes a task that is overdue to need as long again as it has overrun.
+func (w *Worker) timeLeft(now time.Duration) time.Duration {
+	if w.task == nil {
+		return 0
+	}
+	return (w.taken + w.task.expected - now).Abs()
+}
