@@ -3,6 +3,7 @@ package plotting
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
 
@@ -65,6 +66,34 @@ func timeTicks(low, high float64) []plot.Tick {
 				tick.Label = describeSeconds(tick.Value)
 			}
 			ticks = append(ticks, tick)
+		}
+	}
+	return ticks
+}
+
+// evenTimeTicks marks a linear axis of seconds in round steps, all in the unit that suits its far end.
+func evenTimeTicks(low, high float64) []plot.Tick {
+	const steps = 7 // at most
+	power := math.Pow10(int(math.Floor(math.Log10((high - low) / steps))))
+	step := 10 * power
+	for _, multiple := range []float64{5, 2, 1} {
+		if (high-low)/(multiple*power) <= steps {
+			step = multiple * power
+		}
+	}
+	scale := min(3, max(0, int(math.Floor(math.Log10(max(-low, high))/3))+3))
+	unit, symbol := math.Pow10(3*scale-9), [...]string{"ns", "µs", "ms", "s"}[scale]
+	const slack = 1e-9 // for rounding, so that a tick at either end is kept
+	decimals := max(0, int(math.Ceil(-math.Log10(step/unit)-slack)))
+	var ticks []plot.Tick
+	for i := range steps + 1 {
+		value := (math.Ceil(low/step-slack) + float64(i)) * step
+		label := strconv.FormatFloat(value/unit, 'f', decimals, 64) + " " + symbol
+		if value == 0 {
+			label = "0"
+		}
+		if value <= high+slack*step {
+			ticks = append(ticks, plot.Tick{Value: min(value, high), Label: label})
 		}
 	}
 	return ticks

@@ -1,19 +1,16 @@
 // Package plotting draws charts for notebooks with gonum/plot.
 //
-// [Times] charts a benchmark, and [Wrap] takes a plot of your own. Pass either to gpunb.Show.
+// [Times] charts a benchmark, [Timeline] what ran where and when, and [Layouts] a struct in memory. [Wrap] takes a plot
+// of your own. Pass a chart to gpunb.Show, or write it to a file with [Chart.Save].
 package plotting
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/fault"
@@ -22,16 +19,17 @@ import (
 const (
 	chartWidth, chartHeight vg.Length = 540, 310
 	margin                  vg.Length = 12
+	innerWidth                        = chartWidth - 2*margin
 	// largestSVG is the size above which a plot is sent as pixels, so that many points do not swell the notebook.
 	largestSVG = 512 << 10
 )
 
-// Chart is a plot that gpunb.Show can display. [Wrap] and [Times] make one.
+// Chart is a plot that gpunb.Show can display. The functions of this package make one.
 type Chart struct {
 	plot *plot.Plot
-	// legendHeight is the room that the legend takes under the plot.
-	legendHeight vg.Length
-	// series has a line of text for each curve, and notes say what was left out.
+	// height includes the legend and the margins. Every chart is chartWidth wide.
+	height vg.Length
+	// series is the picture in words, and notes say what was left out of it.
 	series, notes []string
 }
 
@@ -41,10 +39,10 @@ func Wrap(p *plot.Plot) *Chart {
 	if p == nil {
 		panic(fault.In("Wrap", fault.New(fault.ErrArgument, "the plot is nil; make one with plot.New")))
 	}
-	return &Chart{plot: p}
+	return &Chart{plot: p, height: chartHeight}
 }
 
-// Plot returns the chart's own plot, to change it before it is shown or to save it.
+// Plot returns the chart's own plot, to change it before it is shown or saved.
 func (c *Chart) Plot() *plot.Plot { return c.valid("Plot").plot }
 
 func (c *Chart) valid(op string) *Chart {
@@ -54,7 +52,7 @@ func (c *Chart) valid(op string) *Chart {
 	return c
 }
 
-// String returns the chart's title and, for a benchmark, its points and notes.
+// String returns the chart's title and, unless it came from [Wrap], a summary of its data and its notes.
 func (c *Chart) String() string {
 	if c == nil || c.plot == nil {
 		return "Chart: no plot"
@@ -83,46 +81,21 @@ func (c *Chart) description() string {
 	return text
 }
 
+// render draws the chart for a notebook, where its notes are text under the picture.
 func (c *Chart) render() (mimeType string, data []byte, err error) {
-	defer func() {
-		// gonum/plot panics on data that it cannot place.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	var encoded bytes.Buffer
-	vectors := vgsvg.New(chartWidth, chartHeight+c.legendHeight)
-	c.draw(draw.New(vectors))
-	if _, err := vectors.WriteTo(&encoded); err != nil || encoded.Len() <= largestSVG {
-		return "image/svg+xml", portableSVG(encoded.String()), err
+	if data, err = encodeSVG(c.height, c.draw); err != nil || len(data) <= largestSVG {
+		return "image/svg+xml", data, err
 	}
-	encoded.Reset()
-	pixels := vgimg.NewWith(vgimg.UseWH(chartWidth, chartHeight+c.legendHeight), vgimg.UseDPI(2*96))
-	c.draw(draw.New(pixels))
-	_, err = vgimg.PngCanvas{Canvas: pixels}.WriteTo(&encoded)
-	return "image/png", encoded.Bytes(), err
+	data, err = encodePNG(c.height, c.draw)
+	return "image/png", data, err
 }
 
+// draw fills the canvas with the background, and puts the plot at its top.
 func (c *Chart) draw(canvas draw.Canvas) {
 	if c.plot.BackgroundColor != nil {
 		canvas.SetColor(c.plot.BackgroundColor)
 		canvas.Fill(canvas.Path())
 	}
+	canvas.Min.Y = canvas.Max.Y - c.height
 	c.plot.Draw(draw.Crop(canvas, margin, -margin, margin, -margin))
-}
-
-// portableSVG names stand-ins with the same metrics for gonum's fonts, which few browsers have,
-// and drops the characters that XML forbids, since one of them in a label would blank the image.
-func portableSVG(svg string) []byte {
-	svg = strings.NewReplacer(
-		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
-		`style="font-family:Liberation Serif;`, `style="font-family:Liberation Serif,Times New Roman,serif;`,
-		`style="font-family:Liberation Mono;`, `style="font-family:Liberation Mono,Courier New,monospace;`,
-	).Replace(svg)
-	return bytes.Map(func(r rune) rune {
-		if r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF {
-			return -1
-		}
-		return r
-	}, []byte(svg))
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -138,18 +136,6 @@ func TestNilIsRefused(t *testing.T) {
 	for _, call := range []func(){func() { Wrap(nil) }, func() { Times(nil) }} {
 		if err := gpunb.Try(call); !errors.Is(err, gpunb.ErrArgument) {
 			t.Errorf("got %v", err)
-		}
-	}
-}
-
-func TestThePlotSavesInEachFormat(t *testing.T) {
-	for format, mark := range map[string]string{"png": "PNG", "svg": "<svg", "pdf": "%PDF"} {
-		path := filepath.Join(t.TempDir(), "chart."+format)
-		if err := chartOf(measured("a", 10, time.Microsecond)).Plot().Save(540, 340, path); err != nil {
-			t.Fatal(err)
-		}
-		if saved, err := os.ReadFile(path); err != nil || !strings.Contains(string(saved), mark) {
-			t.Errorf("%s lacks %q; error %v", path, mark, err)
 		}
 	}
 }

@@ -5,9 +5,7 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -16,6 +14,26 @@ import (
 var seriesColours = [...]color.RGBA{
 	{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255},
 	{230, 159, 0, 255}, {86, 180, 233, 255}, {0, 0, 0, 255},
+}
+
+var (
+	inkGrey   = color.Gray{Y: 40}
+	quietGrey = color.Gray{Y: 95} // for text of second rank
+	axisGrey  = color.Gray{Y: 140}
+)
+
+// tint mixes a colour with white, of which it takes the given share.
+func tint(colour color.RGBA, share float64) color.RGBA {
+	mix := func(channel uint8) uint8 { return channel + uint8(share*float64(255-channel)) }
+	return color.RGBA{mix(colour.R), mix(colour.G), mix(colour.B), 255}
+}
+
+// inkOn returns black or white, whichever is easier to read on the colour.
+func inkOn(colour color.Color) color.Color {
+	if color.GrayModel.Convert(colour).(color.Gray).Y < 100 {
+		return color.White
+	}
+	return color.Black
 }
 
 // There is one more marker than there are colours, so that the first 56 series all differ.
@@ -49,18 +67,24 @@ func (m marker) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, centre vg.Point
 	}
 }
 
-func newStyledPlot(title, xLabel, yLabel string) *plot.Plot {
+// newBarePlot returns a plot in the house style, without a grid.
+func newBarePlot(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, yLabel
 	p.Title.Padding = 8
 	setText(&p.Title.TextStyle, 13)
-	setText(&p.Legend.TextStyle, 10)
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = fit(p.Title.TextStyle, title, innerWidth), xLabel, yLabel
+	setText(&p.Legend.TextStyle, legendSize)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		setText(&axis.Label.TextStyle, 10)
-		setText(&axis.Tick.Label, 9.5)
+		setText(&axis.Tick.Label, tickSize)
 		axis.Padding, axis.Label.Padding, axis.Tick.Length = 0, 4, 4
-		axis.Color, axis.Tick.Color = color.Gray{Y: 140}, color.Gray{Y: 140}
+		axis.Color, axis.Tick.Color = axisGrey, axisGrey
 	}
+	return p
+}
+
+func newStyledPlot(title, xLabel, yLabel string) *plot.Plot {
+	p := newBarePlot(title, xLabel, yLabel)
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 220}, color.Gray{Y: 232}
 	grid.Horizontal.Width, grid.Vertical.Width = 0.5, 0.5
@@ -68,10 +92,13 @@ func newStyledPlot(title, xLabel, yLabel string) *plot.Plot {
 	return p
 }
 
-func setText(style *text.Style, size vg.Length) {
-	style.Font = font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-	style.Color = color.Gray{Y: 40}
-	style.Handler = text.Plain{Fonts: font.DefaultCache} // whatever the default is, a name is not LaTeX
+func rectangle(left, bottom, right, top vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}
+}
+
+func fillBox(c draw.Canvas, box vg.Rectangle, colour color.Color) {
+	c.SetColor(colour)
+	c.Fill(box.Path())
 }
 
 // addSeries draws points as a line with markers, in the colour and shape of the index'th series.
@@ -83,20 +110,4 @@ func addSeries(p *plot.Plot, index int, label string, points plotter.XYs) {
 	}}
 	p.Add(line, markers)
 	p.Legend.Add(label, line, markers)
-}
-
-// moveLegendBelow puts the legend under the x axis, and returns the height that it takes there.
-//
-// gonum/plot draws a legend within the axes. So the axis's label is raised by the legend's height, which
-// makes room, and the legend is shifted into that room. This holds at any size at which the plot is saved.
-func moveLegendBelow(p *plot.Plot) vg.Length {
-	const gap = 4
-	p.Legend.Left, p.Legend.Top, p.Legend.Padding, p.Legend.ThumbnailWidth = true, false, 3, 26
-	height := p.Legend.Rectangle(draw.Canvas{}).Size().Y + gap
-	ticks := p.X.Tick.Length + p.X.Tick.Label.Height("0")
-	label := p.X.Label.TextStyle.Height("0") + p.X.Label.Padding
-	p.Legend.YOffs = -(ticks + label + height)
-	p.X.Label.Padding += height
-	p.X.Label.TextStyle.YAlign += text.YAlignment(height / p.X.Label.TextStyle.Height("0"))
-	return height
 }

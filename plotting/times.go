@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/gpunb/gpunb/gpunb/bench"
-	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/units"
 )
@@ -41,7 +40,7 @@ func Times(result *bench.Result) *Chart {
 	}
 	setSizeAxis(&p.X, sizes)
 	setTimeAxis(&p.Y, seconds)
-	chart.legendHeight = moveLegendBelow(p)
+	chart.height = chartHeight + moveLegendBelow(p)
 	return chart
 }
 
@@ -85,10 +84,10 @@ func (c *curve) add(m bench.Measurement) {
 }
 
 func (c *curve) label() string {
-	const longestName = 60 // characters that fit beside a device's name
-	label := display.Clip(strings.Join(strings.Fields(c.name), " "), longestName)
+	style := textStyle(legendSize)
+	label := fit(style, c.name, innerWidth*0.5)
 	if c.devices != nil {
-		label += " · " + strings.Join(c.devices, ", ")
+		label += " · " + fit(style, strings.Join(c.devices, ", "), innerWidth*0.33)
 	}
 	return label
 }
@@ -106,7 +105,7 @@ func (c *curve) notes() []string {
 	var notes []string
 	leftOut := func(sizes []string, why string) {
 		if sizes != nil {
-			notes = append(notes, fmt.Sprintf("%s is not drawn at size %s: %s.", c.name, strings.Join(sizes, " or "), why))
+			notes = append(notes, fmt.Sprintf("%s is not drawn at size %s: %s.", brief(c.name), strings.Join(sizes, " or "), why))
 		}
 	}
 	leftOut(c.failed, "it failed")
@@ -115,5 +114,6 @@ func (c *curve) notes() []string {
 }
 
 func describeSeconds(seconds float64) string {
-	return units.Duration(time.Duration(seconds*1e9 + 0.5))
+	const longest = 9e18 // nanoseconds, just under what a Duration holds
+	return units.Duration(time.Duration(min(seconds*1e9+0.5, longest)))
 }

@@ -1,0 +1,129 @@
+package plotting
+
+import (
+	"bytes"
+	"errors"
+	"image/png"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/recorder"
+)
+
+func saved(t *testing.T, chart *Chart, name string) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := chart.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestSaveWritesTheFormatOfTheName(t *testing.T) {
+	chart := Timeline([]Span{{Lane: strings.Join(awkwardNames, " "), Name: awkwardNames[3] + awkwardNames[4], End: ms}})
+	for name, mark := range map[string]string{"a.svg": "<svg", "a.PDF": "%PDF"} {
+		if !bytes.Contains(saved(t, chart, name), []byte(mark)) {
+			t.Errorf("%s lacks %q", name, mark)
+		}
+	}
+	picture, err := png.Decode(bytes.NewReader(saved(t, chart, "a.png")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if size := picture.Bounds().Size(); size.X != 1440 || size.Y != int(chart.height.Dots(192)+0.5) {
+		t.Errorf("a chart of height %v has %v pixels", chart.height, size)
+	}
+}
+
+func TestASavedChartKeepsItsNotes(t *testing.T) {
+	if svg := saved(t, chartOf(), "a.svg"); !bytes.Contains(svg, []byte("There are no timings to draw.")) {
+		t.Errorf("got %s", svg)
+	}
+}
+
+func TestAFailedSaveLeavesTheOldFile(t *testing.T) {
+	undrawable := plot.New()
+	undrawable.Y.Scale, undrawable.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{}
+	undrawable.Add(&plotter.Line{XYs: plotter.XYs{{X: 0, Y: 0}, {X: 1, Y: 1}}})
+	for name, chart := range map[string]*Chart{"a.svg": Wrap(undrawable), "a.pdf": Wrap(undrawable), "a.txt": chartOf()} {
+		folder := t.TempDir()
+		path := filepath.Join(folder, name)
+		if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := chart.Save(path)
+		data, _ := os.ReadFile(path)
+		if files, _ := os.ReadDir(folder); err == nil || !strings.Contains(err.Error(), name) || string(data) != "old" || len(files) != 1 {
+			t.Errorf("error %v left %q, among %v", err, data, files)
+		}
+	}
+	if err := chartOf().Save(filepath.Join(t.TempDir(), "missing", "a.svg")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSaveWritesThroughALinkAndKeepsTheMode(t *testing.T) {
+	target, link := filepath.Join(t.TempDir(), "target"), filepath.Join(t.TempDir(), "link.svg")
+	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link), chartOf().Save(link)); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(target); err != nil || info.Size() == 0 || info.Mode() != 0o600 {
+		t.Errorf("got %+v, %v", info, err)
+	}
+}
+
+func TestLettersThatAFormatLacksAreStillDrawn(t *testing.T) {
+	for _, test := range []struct {
+		encode   func(font.Face, rune) string
+		strings  []string
+		outlines int
+	}{
+		{inCodePage, []string{"1 \xb5s\x85", "92", "63"}, 1},
+		{inFont, []string{"1 µs…Ж", "92", "63"}, 0},
+	} {
+		var page recorder.Canvas
+		letterer{&page, test.encode}.FillString(font.DefaultCache.Lookup(textStyle(10).Font, 10), vg.Point{}, "1 µs…Ж排")
+		var texts []string
+		outlines := 0
+		for _, action := range page.Actions {
+			switch action := action.(type) {
+			case *recorder.FillString:
+				texts = append(texts, action.String)
+			case *recorder.Fill:
+				outlines++
+			}
+		}
+		if !slices.Equal(texts, test.strings) || outlines != test.outlines {
+			t.Errorf("got %q and %d outlines, want %q and %d", texts, outlines, test.strings, test.outlines)
+		}
+	}
+}
+
+func TestNamesStayTextInEveryChart(t *testing.T) {
+	for name, chart := range sampleCharts() {
+		if !strings.HasSuffix(name, "_names") {
+			continue
+		}
+		labels := strings.Join(labelsOf(t, chart), "\n")
+		for _, want := range append(awkwardNames[:5:5], "two lines", "long long") {
+			if !strings.Contains(labels, want) {
+				t.Errorf("%s lacks %q among\n%s", name, want, labels)
+			}
+		}
+		if markup, text := chart.Display(); strings.Contains(markup, "<script") || strings.Contains(text, "\x01") || len(text) > 2000 {
+			t.Errorf("%s shows as %q and %.300s", name, text, markup)
+		}
+	}
+}
