@@ -52,7 +52,8 @@ func (s *columnSet) draw() (html, text string) {
 		all = display.Stack(display.Caption(s.title()), display.Strips(strips...))
 	})
 	if len(fields) > most {
-		all = display.Stack(all, display.Note(fmt.Sprintf("and %s; Column returns any of them", units.Plural(len(fields)-most, "more column"))))
+		rest := units.Plural(len(fields)-most, "more column")
+		all = display.Stack(all, display.Note("and "+rest+"; Column returns any of them"))
 	}
 	return all.HTML, all.Text
 }

@@ -33,7 +33,7 @@ func TestLayoutFields(t *testing.T) {
 		Heat  Celsius
 		Wave  complex128
 	}
-	v := all{hidden: true}
+	var v all
 	want := []task.Field{
 		{"hidden", "bool", int(unsafe.Offsetof(v.hidden)), 1},
 		{"Inner.X", "int16", int(unsafe.Offsetof(v.Inner)), 2},
