@@ -44,10 +44,11 @@ func (s *columnSet) draw() (html, text string) {
 		strips := make([]display.Array, min(most, len(fields)))
 		for i := range strips {
 			f := fields[i]
-			strips[i] = display.Array{Name: f.Name, Elem: element.Go(f.Elem), Shape: []int{s.n}, Read: func(dst reflect.Value, first int) {
+			strips[i] = display.Array{Name: f.Name, Where: s.memory.Device().Name(), Elem: element.Go(f.Elem), Shape: []int{s.n}}
+			strips[i].Read = func(dst reflect.Value, first int) {
 				bytes := cvalue.Bytes(dst)
 				w.Download(bytes, w.Memory[0].Slice(s.offset(i)+first*f.Elem.Size, len(bytes)))
-			}}
+			}
 		}
 		all = display.Stack(display.Caption(s.title()), display.Strips(strips...))
 	})
