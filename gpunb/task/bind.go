@@ -19,13 +19,12 @@ var (
 
 // goFunc is one version of a codelet, while its arguments are checked.
 type goFunc struct {
-	op, side string
-	codelet  *Codelet
-	typ      reflect.Type
+	op, side, codelet string
+	typ               reflect.Type
 }
 
 func (f *goFunc) refuse(format string, args ...any) {
-	refuse(f.op, "the %s version of codelet %s is a `%v`, %s", f.side, f.codelet.label(), f.typ, fmt.Sprintf(format, args...))
+	refuse(f.op, "the %s version of codelet %q is a `%v`, %s", f.side, f.codelet, f.typ, fmt.Sprintf(format, args...))
 }
 
 // checkOutline checks all but the types of the arguments, which come after skipped other parameters.
@@ -96,7 +95,7 @@ func (c *Codelet) bindCPU(op string, args []any) []reflect.Value {
 	if _, bare := c.CPU.(func()); bare && len(args) == 0 {
 		return nil
 	}
-	f := goFunc{op, "CPU", c, reflect.TypeOf(c.CPU)}
+	f := goFunc{op, "CPU", c.name(), reflect.TypeOf(c.CPU)}
 	f.checkOutline(0, len(args))
 	values := make([]reflect.Value, len(args))
 	for i, arg := range args {
@@ -127,7 +126,7 @@ func (c *Codelet) bindGPUFunc(op string, args []any) []reflect.Value {
 }
 
 func (c *Codelet) gpuFunc(op string, args int) goFunc {
-	f := goFunc{op, "GPU", c, reflect.TypeOf(c.GPU)}
+	f := goFunc{op, "GPU", c.name(), reflect.TypeOf(c.GPU)}
 	if f.typ.NumIn() == 0 || f.typ.In(0) != streamType {
 		f.refuse("but it must take a *gpunb.Stream first; to run it as a kernel, pass it to jit.MustCompile")
 	}

@@ -2,12 +2,13 @@ package task
 
 import (
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"os"
 	"reflect"
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/schedule"
@@ -96,11 +97,17 @@ func (s *Scheduler) learned(c *Codelet, versions schedule.Side) *schedule.Codele
 	known := s.codelets[key]
 	if known == nil {
 		known = &schedule.Codelet{Name: c.name()}
+		// A model takes several KiB, which a program that gives each task a name of its own could not afford.
+		const mostNames = 1000
+		prefix := "task "
+		if len(s.codelets) < mostNames {
+			prefix += known.Name + " "
+		}
 		if versions&schedule.CPU != 0 {
-			known.Times[schedule.CPU] = s.times.Model("task " + known.Name + " " + fingerprint(c.CPU) + " in Go")
+			known.Times[schedule.CPU] = s.times.Model(prefix + fingerprint(c.CPU) + " in Go")
 		}
 		if versions&schedule.GPU != 0 {
-			known.Times[schedule.GPU] = s.times.Model("task " + known.Name + " " + fingerprint(c.GPU) + " on " + s.config.Device.Name())
+			known.Times[schedule.GPU] = s.times.Model(prefix + fingerprint(c.GPU) + " on " + s.config.Device.Name())
 		}
 		s.codelets[key] = known
 	}
@@ -116,14 +123,22 @@ func codeAddress(code any) uintptr {
 
 // fingerprint changes when a kernel or a function is edited, so that its old run times are left behind.
 func fingerprint(code any) string {
-	var text string
 	if kernel, ok := code.(*gpunb.Kernel); ok {
-		text = kernel.PTX()
-	} else {
-		text = sourceOf(runtime.FuncForPC(codeAddress(code)))
+		return digest(kernel.PTX())
 	}
+	address := codeAddress(code)
+	known, ok := fingerprints.Load(address)
+	if !ok {
+		known, _ = fingerprints.LoadOrStore(address, digest(sourceOf(runtime.FuncForPC(address))))
+	}
+	return known.(string)
+}
+
+var fingerprints sync.Map // of functions, by their addresses
+
+func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%x", sum[:6])
+	return hex.EncodeToString(sum[:6])
 }
 
 // sourceOf returns a function's lines, up to the one where its braces close, or its name if the file is gone.

@@ -74,10 +74,9 @@ func (c *copies) Move(w *schedule.Worker, to schedule.Side, lo, hi int) {
 	m := move{c, c.routes[to], w, c.scheduler.stream(w), lo, hi}
 	side, _ := m.route.choose(hi - lo)
 	switch side {
-	case 0:
-		m.transfer(func(work hook.Work) {
-			m.copy(work, m.host(), work.Memory[0].Slice(lo*c.layout.Elem.Size, len(m.host())))
-		}, c.memory, len(m.host()))
+	case noConversion:
+		host, offset := m.host(), lo*c.layout.Elem.Size
+		m.transfer(func(work hook.Work) { m.copy(work, host, work.Memory[0].Slice(offset, len(host))) }, c.memory, len(host))
 	case schedule.CPU:
 		m.throughCPU()
 	default:
@@ -161,12 +160,12 @@ func (m *move) copy(work hook.Work, host []byte, device driver.Memory) {
 }
 
 // onDevice runs body on the worker's stream with the arrays held, and waits.
-func (m *move) onDevice(op string, body func(hook.Work), arrays ...*gpunb.Array[byte]) {
+func (m *move) onDevice(body func(hook.Work), arrays ...*gpunb.Array[byte]) {
 	operands := make([]hook.Operand, len(arrays))
 	for i, a := range arrays {
 		operands[i] = hook.Operand{Name: "the GPU's copy of " + m.label, Array: a}
 	}
-	hook.Arrays.Run(op, []gpunb.Option{gpunb.On(m.stream)}, operands, func(work hook.Work) {
+	hook.Arrays.Run("", []gpunb.Option{gpunb.On(m.stream)}, operands, func(work hook.Work) {
 		body(work)
 		work.Wait()
 	})
@@ -174,7 +173,7 @@ func (m *move) onDevice(op string, body func(hook.Work), arrays ...*gpunb.Array[
 
 func (m *move) transfer(body func(hook.Work), array *gpunb.Array[byte], bytes int) {
 	r := m.route
-	m.step(Transfer, &r.transferName, schedule.GPU, r.transferTimes, bytes, func() { m.onDevice("", body, array) })
+	m.step(Transfer, &r.transferName, schedule.GPU, r.transferTimes, bytes, func() { m.onDevice(body, array) })
 }
 
 func (m *move) convert(side schedule.Side, body func()) {

@@ -22,7 +22,7 @@ type route struct {
 	layout    *layout.Layout
 	simulated bool
 
-	// sides is where the conversion may run. It is empty if both forms are the same bytes.
+	// sides is where the conversion may run.
 	sides schedule.Side
 	// mayFallBack lets the CPU convert what the GPU turns out to be unable to.
 	mayFallBack bool
@@ -35,6 +35,9 @@ type route struct {
 	transferTimes                *history.Model
 	conversionTimes              [schedule.Both]*history.Model
 }
+
+// noConversion is where data is converted if both of its forms are the same bytes.
+const noConversion schedule.Side = 0
 
 func (c *copies) newRoute(op, name string, to schedule.Side, pin Side, own *Codelet) *route {
 	s := c.scheduler
@@ -65,7 +68,7 @@ func (c *copies) newRoute(op, name string, to schedule.Side, pin Side, own *Code
 		refuse(op, "the conversion to %s is to run %v, but codelet %s has no version for that; give it one, or use Anywhere", form, pin, own.label())
 	}
 	if r.own == nil && c.layout.Plain() {
-		r.sides = 0
+		r.sides = noConversion
 		return r
 	}
 	r.mayFallBack = r.sides == schedule.Both || to == schedule.CPU && versions == schedule.Both
@@ -86,7 +89,7 @@ func shapeOf(l *layout.Layout) string {
 }
 
 func (c *copies) checkCPUConverter(op string, own *Codelet) {
-	f := goFunc{op, "CPU", own, reflect.TypeOf(own.CPU)}
+	f := goFunc{op, "CPU", own.name(), reflect.TypeOf(own.CPU)}
 	if fields := len(c.layout.Fields); f.typ.NumIn() != 1+fields {
 		f.refuse("but a converter takes a %v and then a slice for each column, of which there are %d", c.structs.Type(), fields)
 	}
@@ -151,8 +154,8 @@ func (s speed) expect(times *history.Model, bytes int) time.Duration {
 func (r *route) choose(n int) (side schedule.Side, took time.Duration) {
 	bytes := n * r.layout.Elem.Size
 	asStructs := transferSpeed.expect(r.transferTimes, bytes)
-	if r.sides == 0 {
-		return 0, asStructs
+	if r.sides == noConversion {
+		return noConversion, asStructs
 	}
 	gpuSpeed := gpuConversionSpeed
 	if r.simulated {
@@ -191,7 +194,7 @@ func (m *move) convertOnCPU(staged []byte) {
 func (m *move) convertOnGPU(staged *gpunb.Array[byte]) {
 	r, n := m.route, m.hi-m.lo
 	if r.own == nil {
-		m.onDevice("", func(work hook.Work) {
+		m.onDevice(func(work hook.Work) {
 			m.layout.Queue(work.Call, layout.Job{
 				Direction: r.direction(), Structs: work.Memory[0], Columns: work.Memory[1], Before: m.lo, After: m.structs.Len() - m.hi,
 			})

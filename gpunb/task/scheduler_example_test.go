@@ -131,5 +131,5 @@ func ExampleScheduler_Cancel() {
 	defer s.Close()
 	s.Cancel()
 	fmt.Println(s.Submit(task.Codelet{Name: "late", CPU: func() {}}).Err())
-	// Output: gpunb: task 1 (late) did not finish, since the scheduler was cancelled (context canceled)
+	// Output: gpunb: task 1 (late) did not finish: the scheduler was cancelled (context canceled)
 }

@@ -23,6 +23,8 @@ const (
 	launchTime        = 10 * time.Microsecond
 	// A task that is known on neither side first tries a real GPU if it has so many bytes.
 	gpuFirstFrom = 64 << 10
+	// A codelet that has never run on the CPU does so once, whatever the guess, when the GPU has had this much of its work.
+	cpuTriedAfter = 20 * time.Millisecond
 )
 
 // Trying the side that looks worse may cost firstCredit, and then one part in creditShare of the time spent on tasks.
@@ -42,6 +44,8 @@ type trial struct {
 	probes [Both]int // by side, the tasks that are out to measure it
 	// held has the tasks that are placed when a probe ends, so that one wrong guess does not send them all astray.
 	held queue
+	// spent is the expected cost of the tasks that went to the side that is known.
+	spent time.Duration
 }
 
 func (e *Engine) trialOf(t *Task) *trial {
@@ -99,21 +103,37 @@ func (e *Engine) calibrate(t *Task, best, other estimate) (choice estimate, plac
 		if gpuFirst := !e.config.Simulated && t.bytes >= gpuFirstFrom; gpuFirst != (best.side == GPU) {
 			best = other
 		}
-	} else if loss := max(other.cost()-best.cost(), other.finish()-best.finish(), 0); best.knowledge >= tried &&
-		other.knowledge != calibrated && tr.probes[other.side] == 0 && loss <= e.credit {
-		e.credit -= loss
-		tr.probe(t, other.side)
-		return other, true
 	}
-	if best.knowledge >= tried {
+	switch {
+	case best.knowledge < tried:
+		// Probes on cores of their own take no longer than one does.
+		placed = tr.probes[best.side] == 0 || best.side == CPU && e.hasFreeWorker(CPU)
+	case other.knowledge != calibrated && tr.probes[other.side] == 0 && e.affords(tr, &best, &other):
+		best, placed = other, true
+	case other.knowledge == unknown && tr.probes[other.side] > 0:
+		// Until that probe is back, the known side is kept busy but builds up no queue.
+		placed = tr.probes[best.side] == 0 || e.hasFreeWorker(best.side)
+	default:
+		tr.spent += best.cost()
 		return best, true
 	}
-	// Probes on cores of their own take no longer than one does.
-	if tr.probes[best.side] > 0 && (best.side == GPU || !e.hasFreeWorker(CPU)) {
-		return best, false
+	if placed {
+		tr.probe(t, best.side)
 	}
-	tr.probe(t, best.side)
-	return best, true
+	return best, placed
+}
+
+// affords reports whether a task may try the side that looks worse, and charges for that.
+func (e *Engine) affords(tr *trial, best, other *estimate) bool {
+	if other.side == CPU && other.knowledge == unknown && tr.spent+best.cost() >= cpuTriedAfter {
+		return true
+	}
+	loss := max(other.cost()-best.cost(), other.finish()-best.finish(), 0)
+	if loss > e.credit {
+		return false
+	}
+	e.credit -= loss
+	return true
 }
 
 func (tr *trial) probe(t *Task, side Side) {

@@ -37,6 +37,9 @@ type Data struct {
 	pending int
 	causes  []*cause // of the failures of tasks that named it
 
+	// noRoomUntil keeps tasks that have a choice off a full GPU, until the engine has released so many data.
+	noRoomUntil uint64
+
 	awaited, leaving, released bool
 }
 

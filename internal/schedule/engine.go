@@ -6,6 +6,7 @@ package schedule
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,7 +47,8 @@ type Engine struct {
 	running    sync.WaitGroup
 	stopWatch  func() bool // ends the watch on the context
 	callerTurn sync.Mutex  // held by the goroutine that acts as caller
-	caller     *Worker
+	caller     *Worker     // brings data home
+	workers    []*Worker   // of the CPU, of the GPU, and then caller
 
 	mu sync.Mutex
 	// changed is signalled when a transfer ends, and when the engine or some data has no tasks left.
@@ -56,6 +58,7 @@ type Engine struct {
 	ready         queue           // tasks that wait for nothing, and have yet to be placed
 	data          map[*Data]bool
 	registrations uint64
+	releases      uint64
 	submitted     uint64
 	pending       int
 	closed        bool
@@ -69,9 +72,11 @@ type Engine struct {
 func New(config Config) *Engine {
 	started := time.Now()
 	e := newEngine(config, func() time.Duration { return time.Since(started) })
-	for _, w := range e.workers() {
-		e.running.Add(1)
-		go w.work()
+	for _, w := range e.workers {
+		if w != e.caller {
+			e.running.Add(1)
+			go w.work()
+		}
 	}
 	e.stopWatch = context.AfterFunc(config.Context, func() {
 		e.mu.Lock()
@@ -92,11 +97,8 @@ func newEngine(config Config, now func() time.Duration) *Engine {
 			c.workers = append(c.workers, &Worker{engine: e, lane: lane, side: side})
 		}
 	}
+	e.workers = slices.Concat(e.crews[CPU].workers, e.crews[GPU].workers, []*Worker{e.caller})
 	return e
-}
-
-func (e *Engine) workers() []*Worker {
-	return append(append([]*Worker(nil), e.crews[CPU].workers...), e.crews[GPU].workers...)
 }
 
 func errClosed() error {

@@ -23,13 +23,11 @@ var errGoexit = &fault.Error{Message: "it called runtime.Goexit; return from the
 type failures struct {
 	unreported      []*cause // has every cause with unseen failures, and maybe others
 	cancelled, loss *cause
-	// full says that the GPU ran out of memory, and that no data has been released since.
-	full bool
 }
 
 // cause is what one or more tasks failed of.
 type cause struct {
-	// text ends a sentence after "since".
+	// text is a clause.
 	text string
 	err  error
 
@@ -89,7 +87,7 @@ func failureOf(t *Task, err error, started bool) *failure {
 
 // fails is for a task that is cancelled or has lost its GPU.
 func (c *cause) fails(t *Task) *failure {
-	return &failure{&fault.Error{Message: fmt.Sprintf("%v did not finish, since %s", t, c.text), Err: c.err}, c}
+	return &failure{&fault.Error{Message: fmt.Sprintf("%v did not finish: %s", t, c.text), Err: c.err}, c}
 }
 
 func cancellation(why error) *cause {
@@ -148,6 +146,7 @@ func (e *Engine) lose(err error) {
 		held = "It had the only valid copy of " + strings.Join(names, ", ") + "."
 	}
 	e.loss.text = fault.In("", err).Message + "\n" + held
+	e.noteUnseen(e.loss, &fault.Error{Message: e.loss.text, Err: err}) // it may well be that no task fails
 	e.placeAgain(GPU, Both)
 }
 
@@ -176,11 +175,11 @@ func (e *Engine) noteUnseen(why *cause, err *fault.Error) {
 
 // noteStranded records that w could not bring d home.
 func (e *Engine) noteStranded(d *Data, w *Worker) {
-	why := &cause{text: brief(w.err), err: w.err}
 	if w.lost != nil {
 		e.lose(w.lost)
-		why = e.loss
+		return
 	}
+	why := &cause{text: brief(w.err), err: w.err}
 	d.causes = append(d.causes, why)
 	e.noteUnseen(why, &fault.Error{Message: fmt.Sprintf("%s did not come home: %s", d.Name, why.text), Err: why.err})
 }

@@ -127,7 +127,7 @@ func (e *Engine) Summary() Summary {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	s := Summary{Pending: e.pending, Failed: e.failed, Dropped: max(0, e.logged-MaxEvents), Lost: e.loss != nil}
-	for _, w := range append(e.workers(), e.caller) {
+	for _, w := range e.workers {
 		s.Lanes = append(s.Lanes, Lane{w.lane, w.side, w.totals})
 	}
 	return s

@@ -65,6 +65,7 @@ func (e *Engine) release(d *Data) {
 	defer e.callerTurn.Unlock()
 	e.mu.Lock()
 	released, whole := d.released, &View{Data: d, Hi: d.parts[len(d.parts)-1].hi}
+	away := whole.count(GPU) > 0
 	d.leaving = true
 	e.mu.Unlock()
 	if released {
@@ -72,18 +73,23 @@ func (e *Engine) release(d *Data) {
 	}
 	w := e.caller
 	defer func() {
+		w.goroutine.Store(0)
 		d.copies.Release()
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		if w.err != nil {
 			e.noteStranded(d, w)
 		}
-		d.released, d.parts, d.empty, e.full = true, []segment{{}}, [1]segment{}, false
+		d.released, d.parts, d.empty = true, []segment{{}}, [1]segment{}
+		e.releases++
 		delete(e.data, d)
 	}()
 	w.attempt(func() error {
-		w.onGPU = true
-		w.fetch(whole, CPU)
+		if away {
+			w.goroutine.Store(goroutineNumber())
+			w.onGPU = true
+			w.fetch(whole, CPU)
+		}
 		return nil
 	})
 }

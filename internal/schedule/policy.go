@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"slices"
 	"time"
 )
 
@@ -10,6 +11,8 @@ type estimate struct {
 	knowledge knowledge
 	// run is the time of its code, moves that of its data, and wait the time until a worker is free.
 	run, moves, wait time.Duration
+	// homeward is the part of moves that brings its results back from the GPU, some time later.
+	homeward time.Duration
 }
 
 func (est *estimate) cost() time.Duration   { return est.run + est.moves }
@@ -18,7 +21,7 @@ func (est *estimate) finish() time.Duration { return est.wait + est.cost() }
 // place chooses t's queue and sets what it is expected to cost. It reports false if t should wait for a measurement.
 func (e *Engine) place(t *Task) (side Side, placed bool) {
 	side = t.Allowed
-	if side == Both && (e.loss != nil || t.Codelet.unavailable || e.full && !t.isOnGPU()) {
+	if side == Both && (e.loss != nil || t.Codelet.unavailable || e.lacksRoom(t)) {
 		side = CPU
 	}
 	if e.config.Eager {
@@ -26,7 +29,7 @@ func (e *Engine) place(t *Task) (side Side, placed bool) {
 	}
 	if side != Both {
 		run, _ := t.Codelet.Times[side].Expect(t.bytes)
-		t.expected = run + t.moveTime(side)
+		t.expected = run + t.fetchTime(side)
 		return side, true
 	}
 
@@ -43,20 +46,15 @@ func (e *Engine) place(t *Task) (side Side, placed bool) {
 	return best.side, true
 }
 
-// isOnGPU reports whether some of t's data is valid there, and so has its memory.
-func (t *Task) isOnGPU() bool {
-	for _, use := range t.Uses {
-		if use.View.count(CPU) < use.View.Len() {
-			return true
-		}
-	}
-	return false
+func (e *Engine) lacksRoom(t *Task) bool {
+	return slices.ContainsFunc(t.Uses, func(use Use) bool { return use.View.Data.noRoomUntil > e.releases })
 }
 
 func (e *Engine) estimates(t *Task) (cpu, gpu estimate) {
 	cpu, gpu = t.remembered(CPU), t.remembered(GPU)
 	e.guess(&cpu, &gpu)
-	cpu.moves, gpu.moves = t.moveTime(CPU), t.moveTime(GPU)
+	gpu.homeward = t.homewardTime()
+	cpu.moves, gpu.moves = t.fetchTime(CPU), t.fetchTime(GPU)+gpu.homeward
 	cpu.wait, gpu.wait = e.waitFor(CPU), e.waitFor(GPU)
 
 	// A move that does not pay for one task may pay for a series of them. Those before this one stand for more to come.
@@ -66,6 +64,7 @@ func (e *Engine) estimates(t *Task) (cpu, gpu estimate) {
 	}
 	gain := float64(slower.run-faster.run) * float64(t.streak()-1)
 	faster.moves -= time.Duration(min(gain, float64(faster.moves)))
+	faster.homeward = min(faster.homeward, faster.moves)
 	return cpu, gpu
 }
 
@@ -74,6 +73,11 @@ func (e *Engine) prefers(gpu, cpu *estimate) bool {
 	// The simulator runs on the CPU's cores, so it is no help to them with work that it is much slower at.
 	const worthHelping = 4
 	if e.config.Simulated && gpu.cost() > worthHelping*cpu.cost() {
+		return false
+	}
+	// Results come home one after another at the end, while a backlog on the CPU is shared by all its workers.
+	backlog := e.queues[CPU].length > 0 && cpu.wait > cpu.run/2
+	if backlog && gpu.homeward > cpu.cost()/time.Duration(len(e.crews[CPU].workers)) {
 		return false
 	}
 	return gpu.finish() < cpu.finish()
@@ -93,19 +97,21 @@ func (t *Task) streak() int {
 	return max(shortest, 1)
 }
 
-// moveTime estimates the moves that running t on a side would cause. What it writes on the GPU must come home some time.
-func (t *Task) moveTime(side Side) (total time.Duration) {
+// fetchTime estimates the moves that t needs before it can run on a side.
+func (t *Task) fetchTime(side Side) (total time.Duration) {
 	for _, use := range t.Uses {
-		v := use.View
-		if use.Mode&Read != 0 {
-			if stale := v.count(side.other()); stale > 0 {
-				total += v.Data.copies.MoveTime(side, stale)
-			}
+		if stale := use.View.count(side.other()); stale > 0 && use.Mode&Read != 0 {
+			total += use.View.Data.copies.MoveTime(side, stale)
 		}
-		if use.Mode&Write != 0 && side == GPU {
-			if atHome := v.Len() - v.count(GPU); atHome > 0 {
-				total += v.Data.copies.MoveTime(CPU, atHome)
-			}
+	}
+	return total
+}
+
+// homewardTime estimates the moves back to the CPU that running t on the GPU would add.
+func (t *Task) homewardTime() (total time.Duration) {
+	for _, use := range t.Uses {
+		if atHome := use.View.Len() - use.View.count(GPU); atHome > 0 && use.Mode&Write != 0 {
+			total += use.View.Data.copies.MoveTime(CPU, atHome)
 		}
 	}
 	return total

@@ -238,8 +238,10 @@ func (e *Engine) sendToCPU(t *Task, w *Worker) bool {
 		if w.started && use.Mode&Write != 0 {
 			use.View.distrust(GPU)
 		}
+		if full {
+			use.View.Data.noRoomUntil = e.releases + 1
+		}
 	}
-	e.full = e.full || full
 	t.Codelet.unavailable = t.Codelet.unavailable || unavailable
 	t.Allowed = CPU
 	return true
@@ -247,16 +249,14 @@ func (e *Engine) sendToCPU(t *Task, w *Worker) bool {
 
 // refuseInsideTask keeps a worker from waiting for tasks, which may need that very worker.
 func (e *Engine) refuseInsideTask() error {
-	if e.crews[CPU].busy+e.crews[GPU].busy == 0 {
+	if e.crews[CPU].busy+e.crews[GPU].busy == 0 && e.caller.goroutine.Load() == 0 {
 		return nil
 	}
 	self := goroutineNumber()
-	for side := CPU; side <= GPU; side++ {
-		for _, w := range e.crews[side].workers {
-			if w.goroutine.Load() == self {
-				return fault.New(fault.ErrArgument, "a task cannot wait for its own scheduler, which may need the task's worker; "+
-					"Submit the further work, and wait outside")
-			}
+	for _, w := range e.workers {
+		if w.goroutine.Load() == self {
+			return fault.New(fault.ErrArgument, "a task or a converter cannot wait for its own scheduler, which may need its worker; "+
+				"Submit the further work, and wait outside")
 		}
 	}
 	return nil
