@@ -69,8 +69,8 @@ func Converters(toColumns, toStructs Codelet) Option {
 }
 
 // Register hands a slice to the scheduler. Until [Handle.Unregister] or [Scheduler.Close], only tasks may touch its elements.
-// Nothing moves yet. The first GPU task on it, or on a piece, takes GPU memory for all of it. A slice of plain numbers needs no
-// conversion.
+// Nothing moves yet. The first GPU task on it, or on a piece, takes GPU memory for all of it, until it is unregistered.
+// A slice of plain numbers needs no conversion.
 //
 // It panics with a [*gpunb.Error] if [LayoutOf] refuses T, if the slice overlaps one that is registered with s, or if a
 // converter does not fit.

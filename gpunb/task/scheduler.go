@@ -23,6 +23,7 @@ const (
 	// EarliestFinish gives a task, once it is ready, to the side where it is expected to finish first. It counts the work that is
 	// queued there, transfers and conversions, and the task's own time. It learns those times by codelet, side and bytes of
 	// data, from every task under any policy. It tries a side that it knows little of while that is expected to cost little.
+	// A codelet that keeps a real GPU busy is tried once on the CPU in any case, so judge its speed after the first run.
 	EarliestFinish Policy = iota
 	// Eager gives a task to the first worker that is free, however slow that is at it.
 	Eager

@@ -77,10 +77,7 @@ func (s *Scheduler) Submit(c Codelet, args ...any) *Task {
 func (s *Scheduler) Run(c Codelet, args ...any) {
 	const op = "Run"
 	t := s.valid(op).newTask(op, &c, args)
-	refusal, failure := s.engine.Run(&t.core)
-	if check(op, refusal); failure != nil {
-		check(op, failure)
-	}
+	check(op, s.engine.Run(&t.core))
 }
 
 // Err waits for the task, and returns nil or its failure, a [*gpunb.Error]. That then counts as seen.
@@ -88,7 +85,7 @@ func (t *Task) Err() error {
 	if t == nil || t.scheduler == nil {
 		refuse("Err", "the task is nil; take one from Submit")
 	}
-	refusal, failure := t.scheduler.engine.Await(&t.core)
+	failure, refusal := t.scheduler.engine.Await(&t.core)
 	if check("Err", refusal); failure != nil {
 		return fault.In("", failure)
 	}

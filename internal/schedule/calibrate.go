@@ -163,6 +163,13 @@ func (e *Engine) learn(t *Task, timing Timing) {
 	if !ok {
 		return
 	}
-	t.Codelet.Times[t.side].Add(t.bytes, took)
 	e.credit += took / time.Duration(creditShare*(e.crews[CPU].busy+e.crews[GPU].busy))
+	// Remembering is a visible share of a very quick task, so of many such runs only a few are kept.
+	const quick, many, oneIn = 2 * time.Microsecond, 1000, 7
+	if c := t.Codelet; took < quick {
+		if c.quickRuns++; c.quickRuns > many && c.quickRuns%oneIn != 0 {
+			return
+		}
+	}
+	t.Codelet.Times[t.side].Add(t.bytes, took)
 }

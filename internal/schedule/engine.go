@@ -112,29 +112,32 @@ func (e *Engine) Submit(t *Task) error {
 	return e.submit(t)
 }
 
-// Run is Submit, and then Await.
-func (e *Engine) Run(t *Task) (refusal error, failure *fault.Error) {
+// Run submits t and waits for it. It returns the refusal or the failure.
+func (e *Engine) Run(t *Task) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if refusal = e.refuseInsideTask(); refusal == nil {
-		refusal = e.submit(t)
+	if err := e.refuseInsideTask(); err != nil {
+		return err
 	}
-	if refusal != nil {
-		return refusal, nil
+	if err := e.submit(t); err != nil {
+		return err
 	}
-	return nil, e.await(t)
+	if failure := e.await(t); failure != nil {
+		return failure
+	}
+	return nil
 }
 
 // Await waits for t and returns its failure, which then counts as seen.
-func (e *Engine) Await(t *Task) (refusal error, failure *fault.Error) {
+func (e *Engine) Await(t *Task) (failure *fault.Error, refusal error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if !t.done {
 		if err := e.refuseInsideTask(); err != nil {
-			return err, nil
+			return nil, err
 		}
 	}
-	return nil, e.await(t)
+	return e.await(t), nil
 }
 
 func (e *Engine) await(t *Task) *fault.Error {

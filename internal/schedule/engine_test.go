@@ -190,7 +190,7 @@ func TestWaitingInsideIsRefused(t *testing.T) {
 	data := r.register("data", 1)
 	refusals := make(chan error, 6)
 	r.start(GPU, func(Side) error {
-		refusal, _ := r.Run(&Task{Codelet: newCodelet("inner"), Job: jobFunc(nothing), Allowed: CPU})
+		refusal := r.Run(&Task{Codelet: newCodelet("inner"), Job: jobFunc(nothing), Allowed: CPU})
 		for _, err := range []error{refusal, r.Wait(), r.Close(), r.Unregister(data.Data), r.outcome(r.increment(GPU, data.View))} {
 			refusals <- err
 		}

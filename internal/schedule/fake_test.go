@@ -121,7 +121,7 @@ func (r *rig) increment(allowed Side, v *View) *Task {
 }
 
 func (r *rig) outcome(t *Task) error {
-	refusal, failure := r.Await(t)
+	failure, refusal := r.Await(t)
 	if failure != nil {
 		return failure
 	}

@@ -30,7 +30,8 @@ type Codelet struct {
 	Times [Both]*history.Model
 
 	trials      map[int]*trial // by the number of bits in a task's size
-	unavailable bool           // its GPU version cannot run on this machine
+	quickRuns   int
+	unavailable bool // its GPU version cannot run on this machine
 }
 
 // Job is the code and the arguments of one task.
