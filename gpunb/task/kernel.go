@@ -62,7 +62,8 @@ func (s *Scheduler) bindGPU(op string, c *Codelet, args []any) *gpuCall {
 		return call
 	}
 	if c.Shape == nil && !slices.ContainsFunc(args, isAccess) {
-		refuse(op, "the task names no handle, so nothing says how many threads the kernel of codelet %s needs; give the codelet a Shape", c.label())
+		refuse(op, "the task names no handle, so nothing says how many threads the kernel of codelet %s needs; "+
+			"give the codelet a Shape", c.label())
 	}
 	spread, _ := call.kernel.spread(call.args, func(h *handle, field int) any { return column{h.copies, field} })
 	call.kernel.check(op, c, spread)

@@ -41,7 +41,10 @@ func (s *Scheduler) Spans() []Span {
 	}
 	spans := make([]Span, len(events))
 	for i, e := range events {
-		spans[i] = Span{Lane: e.Worker.Lane(), Name: *e.Name, Kind: e.Kind, Start: e.Start, End: e.End, Bytes: e.Bytes, Device: "cpu", Failed: e.Failed}
+		spans[i] = Span{
+			Lane: e.Worker.Lane(), Name: *e.Name, Kind: e.Kind, Start: e.Start, End: e.End,
+			Bytes: e.Bytes, Device: "cpu", Failed: e.Failed,
+		}
 		if e.Side == schedule.GPU {
 			spans[i].Device, spans[i].Simulated = gpuName, s.simulated()
 		}
@@ -84,11 +87,15 @@ func statsOf(summary schedule.Summary) Stats {
 func (s *Scheduler) Display() (html, text string) {
 	summary := s.valid("Show").engine.Summary()
 	stats := statsOf(summary)
-	table := display.Table{Numeric: true, Header: []display.Cell{{Text: "Worker"}, {Text: "Tasks"}, {Text: "Transfers"}, {Text: "Conversions"}}}
+	table := display.Table{Numeric: true}
+	table.Header = []display.Cell{{Text: "Worker"}, {Text: "Tasks"}, {Text: "Transfers"}, {Text: "Conversions"}}
 	for _, lane := range summary.Lanes {
 		if lane.Totals != (schedule.Totals{}) {
-			totals := &lane.Totals
-			table.Rows = append(table.Rows, []display.Cell{{Text: lane.Name}, totalCell(totals[Compute]), totalCell(totals[Transfer]), totalCell(totals[Conversion])})
+			row := []display.Cell{{Text: lane.Name}}
+			for _, total := range lane.Totals {
+				row = append(row, totalCell(total))
+			}
+			table.Rows = append(table.Rows, row)
 		}
 	}
 	gpu := s.config.Device.String()

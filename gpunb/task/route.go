@@ -65,7 +65,8 @@ func (c *copies) newRoute(op, name string, to schedule.Side, pin Side, own *Code
 		}
 	}
 	if r.sides = versions & pin.allowed(op); r.sides == 0 {
-		refuse(op, "the conversion to %s is to run %v, but codelet %s has no version for that; give it one, or use Anywhere", form, pin, own.label())
+		refuse(op, "the conversion to %s is to run %v, but codelet %s has no version for that; give it one, or use Anywhere",
+			form, pin, own.label())
 	}
 	if r.own == nil && c.layout.Plain() {
 		r.sides = noConversion

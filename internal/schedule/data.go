@@ -32,7 +32,7 @@ type Data struct {
 	number   uint64
 	// parts covers the elements in order, and every view starts and ends where a part does.
 	parts []segment
-	// empty orders the tasks on views with no elements.
+	// empty orders the tasks on views with no elements. It is never stale or spoiled.
 	empty   [1]segment
 	pending int
 	causes  []*cause // of the failures of tasks that named it
@@ -145,6 +145,9 @@ func (e *Engine) Cut(v *View, n int) ([]View, error) {
 
 // written records that t, which writes v, has ended.
 func (v *View) written(t *Task, started bool) {
+	if v.Len() == 0 {
+		return
+	}
 	segments := v.segments()
 	for i := range segments {
 		if s := &segments[i]; t.failure == nil {

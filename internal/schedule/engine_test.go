@@ -171,6 +171,13 @@ func TestSeeingAFailureCoversOnlyEarlierDependents(t *testing.T) {
 	wantEqual(t, data.values[CPU], 0, 1)
 }
 
+func TestNoElementsAreNotSpoiled(t *testing.T) {
+	r := newRig(t, nil)
+	pieces := r.register("data", 1).cut(3)
+	wantError(t, r.outcome(r.start(CPU, func(Side) error { return errBroken }, Use{pieces[1], Write})), errBroken)
+	wantError(t, r.outcome(r.increment(GPU, pieces[2])), nil)
+}
+
 func TestGoexitFailsOnlyItsTask(t *testing.T) {
 	r := newRig(t, func(c *Config) { c.GPULanes = c.GPULanes[:1] })
 	data := r.register("data", 1)

@@ -33,7 +33,12 @@ func (e *Engine) place(t *Task) (side Side, placed bool) {
 		return side, true
 	}
 
-	best, other := e.estimates(t)
+	cpu := t.remembered(CPU)
+	if e.isTooQuickForGPU(t, &cpu) {
+		t.expected = cpu.run
+		return CPU, true
+	}
+	best, other := e.estimates(t, cpu)
 	if e.prefers(&other, &best) {
 		best, other = other, best
 	}
@@ -50,8 +55,18 @@ func (e *Engine) lacksRoom(t *Task) bool {
 	return slices.ContainsFunc(t.Uses, func(use Use) bool { return use.View.Data.noRoomUntil > e.releases })
 }
 
-func (e *Engine) estimates(t *Task) (cpu, gpu estimate) {
-	cpu, gpu = t.remembered(CPU), t.remembered(GPU)
+// isTooQuickForGPU spares a tiny task the full estimate, which would be a visible share of it. That is for one whose data is on
+// the CPU, with a worker free there or only its like in the queue.
+func (e *Engine) isTooQuickForGPU(t *Task, cpu *estimate) bool {
+	const quick = 2 * launchTime
+	q := &e.queues[CPU]
+	return cpu.knowledge == calibrated && cpu.run < quick && t.fetchTime(CPU) == 0 &&
+		(e.hasFreeWorker(CPU) || q.expected < time.Duration(q.length)*quick)
+}
+
+// estimates completes what is remembered of the CPU, and adds the GPU.
+func (e *Engine) estimates(t *Task, cpu estimate) (_, gpu estimate) {
+	gpu = t.remembered(GPU)
 	e.guess(&cpu, &gpu)
 	gpu.homeward = t.homewardTime()
 	cpu.moves, gpu.moves = t.fetchTime(CPU), t.fetchTime(GPU)+gpu.homeward
