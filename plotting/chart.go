@@ -29,6 +29,8 @@ type Chart struct {
 	plot *plot.Plot
 	// height includes the legend and the margins. Every chart is chartWidth wide.
 	height vg.Length
+	// indent is left free on the left, so that charts with short labels line up.
+	indent vg.Length
 	// series is the picture in words, and notes say what was left out of it.
 	series, notes []string
 }
@@ -97,5 +99,5 @@ func (c *Chart) draw(canvas draw.Canvas) {
 		canvas.Fill(canvas.Path())
 	}
 	canvas.Min.Y = canvas.Max.Y - c.height
-	c.plot.Draw(draw.Crop(canvas, margin, -margin, margin, -margin))
+	c.plot.Draw(draw.Crop(canvas, margin+c.indent, -margin, margin, -margin))
 }

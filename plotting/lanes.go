@@ -21,20 +21,45 @@ const (
 
 // lane is a row of a timeline.
 type lane struct {
-	name, device string
-	simulated    bool
-	bars         []bar // by start
-	tracks       int
-	end          float64
+	name string
+	// device is where it computes, and devices are all that it uses: a GPU's worker may convert its data on the CPU.
+	device  device
+	devices []device
+	bars    []bar // by start
+	tracks  int
+	end     float64
+}
+
+type device struct {
+	name      string
+	simulated bool
+}
+
+// String names the device, and says so if it is the simulator.
+func (d device) String() string {
+	name := brief(d.name)
+	switch {
+	case !d.simulated || strings.Contains(name, "simulator"):
+		return name
+	case name == "" || name == "sim":
+		return "simulator"
+	}
+	return "simulator on " + name
+}
+
+func compareDevices(a, b device) int {
+	return cmp.Or(cmp.Compare(strings.ToLower(a.String()), strings.ToLower(b.String())), cmp.Compare(a.name, b.name))
 }
 
 // bar is a span in seconds from the timeline's first start.
 type bar struct {
 	name       string
+	device     device
 	start, end float64
 	track      int
 	kind       timeline.Kind
 	failed     bool
+	elsewhere  bool // than on its lane's device
 }
 
 // lanesOf sorts spans into the lanes to draw, from the top down, and notes what the picture will not show as it is.
@@ -43,17 +68,12 @@ func lanesOf(spans []Span) (lanes []*lane, notes []string) {
 		return nil, []string{"There are no spans to draw."}
 	}
 	origin := slices.MinFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) }).Start
-	type place struct {
-		lane, device string
-		simulated    bool
-	}
-	byPlace, reversed := map[place]*lane{}, 0
+	byName, reversed := map[string]*lane{}, 0
 	for _, s := range spans {
-		at := place{s.Lane, s.Device, s.Simulated}
-		l := byPlace[at]
+		l := byName[s.Lane]
 		if l == nil {
-			l = &lane{name: s.Lane, device: deviceOf(s), simulated: s.Simulated}
-			byPlace[at] = l
+			l = &lane{name: s.Lane}
+			byName[s.Lane] = l
 		}
 		if s.End < s.Start {
 			s.End = s.Start
@@ -61,14 +81,18 @@ func lanesOf(spans []Span) (lanes []*lane, notes []string) {
 		}
 		// As unsigned numbers these differences cannot overflow.
 		start, end := float64(uint64(s.Start-origin))/1e9, float64(uint64(s.End-origin))/1e9
-		l.bars, l.end = append(l.bars, bar{name: s.Name, start: start, end: end, kind: s.Kind, failed: s.Failed}), max(l.end, end)
+		l.bars = append(l.bars, bar{name: s.Name, device: device{s.Device, s.Simulated}, start: start, end: end, kind: s.Kind, failed: s.Failed})
+		l.end = max(l.end, end)
+	}
+	for _, l := range byName {
+		l.findDevices()
 	}
 	if reversed > 0 {
 		notes = append(notes, fmt.Sprintf("Drawn with no length, because the end is before the start: %s.", units.Plural(reversed, "span")))
 	}
-	lanes = chooseLanes(slices.Collect(maps.Values(byPlace)))
-	if len(lanes) < len(byPlace) {
-		notes = append(notes, fmt.Sprintf("Only %d of the %s lanes are drawn.", len(lanes), units.Count(len(byPlace))))
+	lanes = chooseLanes(slices.Collect(maps.Values(byName)))
+	if len(lanes) < len(byName) {
+		notes = append(notes, fmt.Sprintf("Only %d of the %s lanes are drawn.", len(lanes), units.Count(len(byName))))
 	}
 	var crowded, hidden bool
 	for _, l := range lanes {
@@ -84,24 +108,47 @@ func lanesOf(spans []Span) (lanes []*lane, notes []string) {
 	return lanes, notes
 }
 
-func deviceOf(s Span) string {
-	name := brief(s.Device)
-	switch {
-	case !s.Simulated || strings.Contains(name, "simulator"):
-		return name
-	case name == "" || name == "sim":
-		return "simulator"
+// findDevices takes as the lane's own the device on which it computed most often, or else the first by name.
+func (l *lane) findDevices() {
+	computed := map[device]int{}
+	for _, b := range l.bars {
+		count := computed[b.device]
+		if b.kind == timeline.Compute {
+			count++
+		}
+		computed[b.device] = count
 	}
-	return "simulator on " + name
+	l.devices = slices.SortedFunc(maps.Keys(computed), compareDevices)
+	l.device = slices.MaxFunc(l.devices, func(a, b device) int { return cmp.Compare(computed[a], computed[b]) })
+}
+
+// headingOf names the device of some lanes, which is the same for all, and the others that they use.
+func headingOf(lanes []*lane) (heading string, simulated bool) {
+	own := lanes[0].device
+	var others []device
+	for _, l := range lanes {
+		others = append(others, l.devices...)
+	}
+	simulated = slices.ContainsFunc(others, func(d device) bool { return d.simulated })
+	slices.SortFunc(others, compareDevices)
+	others = slices.DeleteFunc(slices.Compact(others), func(d device) bool { return d == own || d == device{} })
+	heading = cmp.Or(own.String(), "no device named")
+	if len(others) > 0 {
+		heading += ", with some steps on " + others[0].String()
+	}
+	if len(others) > 1 {
+		heading += " and elsewhere"
+	}
+	return heading, simulated
 }
 
 // chooseLanes orders lanes by name with those of a device together. If there are too many, each device keeps a fair share.
 func chooseLanes(all []*lane) []*lane {
 	slices.SortFunc(all, func(a, b *lane) int {
-		return cmp.Or(compareNaturally(a.name, b.name), cmp.Compare(a.name, b.name), cmp.Compare(a.device, b.device))
+		return cmp.Or(compareNaturally(a.name, b.name), cmp.Compare(a.name, b.name))
 	})
-	var devices []string
-	byDevice := map[string][]*lane{}
+	var devices []device
+	byDevice := map[device][]*lane{}
 	for _, l := range all {
 		if byDevice[l.device] == nil {
 			devices = append(devices, l.device)
@@ -111,8 +158,8 @@ func chooseLanes(all []*lane) []*lane {
 	devices = devices[:min(len(devices), maxDevices)]
 	for share := maxLanes; ; share-- {
 		var chosen []*lane
-		for _, device := range devices {
-			chosen = append(chosen, byDevice[device][:min(share, len(byDevice[device]))]...)
+		for _, d := range devices {
+			chosen = append(chosen, byDevice[d][:min(share, len(byDevice[d]))]...)
 		}
 		if len(chosen) <= maxLanes {
 			return chosen

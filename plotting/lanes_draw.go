@@ -1,7 +1,6 @@
 package plotting
 
 import (
-	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -73,7 +72,7 @@ func newLanePicture(lanes []*lane) *lanePicture {
 }
 
 func (lp *lanePicture) hasHeading(i int) bool {
-	return i == 0 && lp.lanes[0].device != "" || i > 0 && lp.lanes[i].device != lp.lanes[i-1].device
+	return i == 0 && !slices.Equal(lp.lanes[0].devices, []device{{}}) || i > 0 && lp.lanes[i].device != lp.lanes[i-1].device
 }
 
 // labels returns a tick with each lane's name.
@@ -106,21 +105,25 @@ func (lp *lanePicture) Plot(c draw.Canvas, p *plot.Plot) {
 			top += lp.trackHeight
 		}
 		if lp.hasHeading(i) {
-			heading := fit(textStyle(smallSize), l.heading(), c.Size().X)
+			heading := lp.heading(i, c.Size().X)
 			write(c, smallSize, quietGrey, text.XLeft, vg.Point{X: c.Min.X, Y: down(lp.tops[i] - 6)}, heading)
 		}
 	}
 	lp.key.draw(c, vg.Point{X: c.Min.X, Y: c.Min.Y - lp.keyDepth}, innerWidth-laneLabelRoom)
 }
 
-func (l *lane) heading() string {
-	switch {
-	case l.simulated:
-		return l.device + ": these times say nothing of a GPU's"
-	case l.device == "":
-		return "no device named"
+// heading returns the line over the group that starts with lane i. Its warning of the simulator is never cut.
+func (lp *lanePicture) heading(i int, room vg.Length) string {
+	end := i + 1
+	for end < len(lp.lanes) && !lp.hasHeading(end) {
+		end++
 	}
-	return l.device
+	style, warning := textStyle(smallSize), ""
+	heading, simulated := headingOf(lp.lanes[i:end])
+	if lp.lanes[i].device.simulated || simulated && !slices.ContainsFunc(lp.lanes, func(l *lane) bool { return l.device.simulated }) {
+		warning = " · the simulator's time says nothing of a GPU's"
+	}
+	return fit(style, heading, room-widthOf(style, warning)) + warning
 }
 
 // visible returns the part of a track's bars that lies on the axis, with their times as shares of its length.
@@ -129,6 +132,7 @@ func (l *lane) visible(track int, axis *plot.Axis) []bar {
 	for _, b := range l.bars {
 		if b.track == track && b.end >= axis.Min && b.start <= axis.Max {
 			b.start, b.end = axis.Norm(max(b.start, axis.Min)), axis.Norm(min(b.end, axis.Max))
+			b.elsewhere = b.device != l.device && b.kind != timeline.Transfer // a transfer is on two devices at once
 			bars = append(bars, b)
 		}
 	}
@@ -148,18 +152,21 @@ func drawTrack(row draw.Canvas, bars []bar, crowded bool) {
 		bars, short = splitByLength(bars)
 		drawLoad(row, short)
 	}
-	// The shortest come last, since they are drawn wider than they are and a neighbour would cover them.
-	slices.SortStableFunc(bars, func(a, b bar) int { return cmp.Compare(b.roughLength(), a.roughLength()) })
+	// A bar that is widened to be seen pushes the next ones along, but only so far.
+	const parting, fewBars = 0.6, 20
+	hairline, right := vg.Length(0.75), row.Min.X-parting
+	if len(bars) <= fewBars {
+		hairline = 2
+	}
 	for _, b := range bars {
-		drawBar(row, b)
+		left := min(max(row.X(b.start), right+parting), row.X(b.start)+3*hairline)
+		right = max(row.X(b.end)-parting, left+hairline)
+		drawBar(row, left, right, b)
 	}
 	for _, at := range failures {
 		drawCross(row, vg.Point{X: at, Y: row.Center().Y})
 	}
 }
-
-// roughLength is the same for bars that differ only by rounding, so that their order is the same on every machine.
-func (b bar) roughLength() float64 { return math.Round(1e4 * (b.end - b.start)) }
 
 // splitByLength picks the bars that are worth drawing alone in a crowd. They do not overlap, so there are at most 100.
 func splitByLength(bars []bar) (long, short []bar) {
@@ -173,10 +180,9 @@ func splitByLength(bars []bar) (long, short []bar) {
 	return long, short
 }
 
-func drawBar(row draw.Canvas, b bar) {
-	const hairline, parting, inset = 0.75, 0.6, 2.5
-	left, colour := row.X(b.start), kindColours[colourIndex(b.kind)]
-	right := max(row.X(b.end)-parting, left+hairline)
+func drawBar(row draw.Canvas, left, right vg.Length, b bar) {
+	const inset = 2.5
+	colour := kindColours[colourIndex(b.kind)]
 	fillBox(row, rectangle(left, row.Min.Y, right, row.Max.Y), colour)
 	room := right - left - 2*inset
 	if b.failed {
@@ -184,6 +190,9 @@ func drawBar(row draw.Canvas, b bar) {
 	}
 	if room < smallSize/2 {
 		return
+	}
+	if b.elsewhere && b.device != (device{}) {
+		b.name += " (" + b.device.String() + ")"
 	}
 	// A few letters of a longer name would tell nothing.
 	if label := fit(textStyle(smallSize), b.name, room); label == oneLine(b.name) || len([]rune(label)) > 4 {

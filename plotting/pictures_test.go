@@ -34,10 +34,11 @@ func schedule() []Span {
 	}
 	return []Span{
 		{Lane: "cpu 10", Name: "reduce", Start: 5 * ms, End: 8 * ms, Device: "cpu", Failed: true},
-		{Lane: "cpu 2", Name: "points to columns", Kind: timeline.Conversion, End: 2 * ms, Device: "cpu"},
+		{Lane: "stream 0", Name: "to columns", Kind: timeline.Conversion, End: 2 * ms, Device: "cpu"},
 		{Lane: "cpu 2", Name: "smooth", Start: 2 * ms, End: 6 * ms, Device: "cpu"},
 		{Lane: "cpu 2", Name: "smooth", Start: 6 * ms, End: 9 * ms, Device: "cpu"},
 		{Lane: "cpu 10", Name: "tiny", Start: ms, End: ms + us, Device: "cpu"},
+		{Lane: "cpu 10", Name: "tiny", Kind: timeline.Conversion, Start: ms + us, End: ms + 2*us, Device: "cpu"},
 		onGPU("stream 0", "upload", timeline.Transfer, 2*ms, 3200*us),
 		onGPU("stream 0", "grow", timeline.Compute, 3200*us, 11*ms),
 		onGPU("stream 0", "download", timeline.Transfer, 11*ms, 12*ms),

@@ -17,12 +17,13 @@ import (
 // Span is one piece of work on a timeline. It is the same type as task.Span.
 type Span = timeline.Span
 
-// Timeline charts what ran where and when. Each lane is a row, under the name of its device, with "cpu 2" before "cpu 10".
-// Bars are coloured by kind, named where there is room, and crossed if they failed. Time counts from the earliest start.
+// Timeline charts what ran where and when. Each lane is a row, with "cpu 2" before "cpu 10", under the name of the device on
+// which it computes. Bars are coloured by kind, named where there is room, and crossed if they failed. Time counts from the
+// earliest start.
 //
-// A span too short to see is drawn as a hairline, and spans that overlap in a lane are set one under another. A lane with
-// hundreds of spans shows its long ones, and between them how busy it was. A note says so, and tells of spans that end
-// before they start and of lanes beyond the 64 that are drawn.
+// A span too short to see is drawn as a hairline, which may push its neighbours a little. Spans that overlap in a lane are
+// set one under another. A lane with hundreds of spans shows its long ones, and between them how busy it was. A note says
+// so, and tells of spans that end before they start and of lanes beyond the 64 that are drawn.
 //
 // To zoom, set the plot's X.Min and X.Max, in seconds. Timeline neither changes spans nor keeps them.
 func Timeline(spans []Span) *Chart {
@@ -30,9 +31,12 @@ func Timeline(spans []Span) *Chart {
 	lanes, notes := lanesOf(spans)
 	picture := newLanePicture(lanes)
 	chart := &Chart{plot: p, notes: notes}
+	const usualLabelRoom = 55
+	chart.indent = usualLabelRoom
 	var end float64
 	for _, l := range lanes {
 		end = max(end, l.end)
+		chart.indent = max(0, min(chart.indent, usualLabelRoom-textStyle(tickSize).Width(brief(l.name))))
 		chart.series = append(chart.series, l.String())
 	}
 	if end == 0 {
@@ -71,6 +75,6 @@ func (l *lane) String() string {
 	if failed > 0 {
 		parts = append(parts, "failed "+units.Count(failed))
 	}
-	name := slices.DeleteFunc([]string{brief(l.name), l.device}, func(s string) bool { return s == "" })
+	name := slices.DeleteFunc([]string{brief(l.name), l.device.String()}, func(s string) bool { return s == "" })
 	return fmt.Sprintf("  %s: %s; ends at %s", cmp.Or(strings.Join(name, " · "), "unnamed"), strings.Join(parts, ", "), describeSeconds(l.end))
 }

@@ -36,6 +36,17 @@ func TestTheSimulatorIsLabelledWhateverItsName(t *testing.T) {
 	}
 }
 
+func TestALaneOnTwoDevicesIsOneRowThatNamesBoth(t *testing.T) {
+	labels := labelsOf(t, Timeline([]Span{
+		{Lane: "worker", Name: "unpack", Kind: timeline.Conversion, End: ms, Device: "sim", Simulated: true},
+		{Lane: "worker", Name: "add", Start: ms, End: 2 * ms, Device: "xeon"},
+	}))
+	want := []string{"worker", "unpack (simulator)", "add", "xeon, with some steps on simulator · the simulator's time says nothing of a GPU's"}
+	if got := labels[slices.Index(labels, "worker"):][:len(want)]; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestAnySpansGiveATimelineWithAScale(t *testing.T) {
 	instant := rapid.OneOf(rapid.Int64(), rapid.Int64Range(0, 20), rapid.Int64Range(0, 1e9))
 	rapid.Check(t, func(t *rapid.T) {
