@@ -133,3 +133,28 @@ func ExampleScheduler_Cancel() {
 	fmt.Println(s.Submit(task.Codelet{Name: "late", CPU: func() {}}).Err())
 	// Output: gpunb: task 1 (late) did not finish: the scheduler was cancelled (context canceled)
 }
+
+func ExampleScheduler_Wait() {
+	s := task.NewScheduler(task.Config{Fresh: true})
+	defer s.Close()
+	s.Submit(task.Codelet{Name: "save", CPU: func() error { return errors.New("the disk is full") }})
+	fmt.Println(gpunb.Try(s.Wait))
+	fmt.Println(gpunb.Try(s.Wait)) // a failure is reported once
+	// Output:
+	// gpunb: Wait: task 1 (save) failed: the disk is full
+	// <nil>
+}
+
+func ExampleRegister() {
+	s := task.NewScheduler(task.Config{Fresh: true})
+	defer s.Close()
+	numbers := make([]int, 5)
+	h := task.Register(s, numbers)
+	s.Submit(task.Codelet{Name: "count", GPU: func(s *gpunb.Stream, c *task.Columns[int]) {
+		gpunb.Iota[int](c.Len(), gpunb.Into(task.Column[int](c, "")), gpunb.On(s))
+	}}, task.Write(h))
+	h.Unregister()
+	stats := s.Stats()
+	fmt.Println(numbers, "after", stats.Transfers, "transfer and", stats.Conversions, "conversions")
+	// Output: [0 1 2 3 4] after 1 transfer and 0 conversions
+}

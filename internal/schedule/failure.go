@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"runtime"
 	"strings"
 
@@ -60,7 +61,7 @@ func panicked(value any) error {
 	return &fault.Error{Message: fmt.Sprintf("panic: %v%s", value, panicPlace()), Err: kind}
 }
 
-// panicPlace returns the place on a line of its own, as GoNB needs it.
+// panicPlace returns the place at the start of a line of its own, as GoNB and notebook.WithoutPlaces need it.
 func panicPlace() string {
 	var stack [32]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(0, stack[:])])
@@ -68,7 +69,7 @@ func panicPlace() string {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		if unwinding && !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, "internal/runtime") {
-			return fmt.Sprintf("\nat %s:%d", frame.File, frame.Line)
+			return fmt.Sprintf("\n%s:%d: in %s", frame.File, frame.Line, path.Base(frame.Function))
 		}
 		unwinding = unwinding || frame.Function == "runtime.gopanic"
 	}
