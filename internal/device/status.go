@@ -20,33 +20,44 @@ type Status struct {
 
 	// mu keeps a launch and its reading together, so that goroutines do not get each other's failures.
 	mu sync.Mutex
+	// All streams share the record, and it does not say whose failure it holds. So a failure goes to every launch that
+	// was unread when it was taken: better to blame a sound launch than to pass one that stopped halfway.
+	taken  atomic.Uint64
+	latest string
 }
 
-// take follows a launch on s. It returns the failure, if there was one, and clears it. The caller holds mu.
-func (st *Status) take(c *Call, s driver.Stream) (failure string) {
-	d, record := c.Device.Driver, make([]byte, st.Memory.Size)
+// take follows launches that began when the given number of failures had been taken. It returns the failure that they
+// may have met, if there was one, and clears the record. The caller holds mu.
+func (st *Status) take(c *Call, takenBefore uint64) (failure string) {
+	d, s, record := c.Device.Driver, c.Stream(), make([]byte, st.Memory.Size)
 	c.Check(cmp.Or(d.Download(record, st.Memory, s), d.Sync(s)))
-	if binary.LittleEndian.Uint64(record) == 0 {
-		return ""
+	if binary.LittleEndian.Uint64(record) != 0 {
+		// A launch on another stream may be halfway through the record.
+		c.Check(cmp.Or(d.Sync(0), d.Download(record, st.Memory, s), d.Zero(st.Memory, s), d.Sync(s)))
+		st.latest = st.Explain(record)
+		st.taken.Add(1)
+		return st.latest
 	}
-	// A launch on another stream may be halfway through the record.
-	c.Check(cmp.Or(d.Sync(0), d.Download(record, st.Memory, s), d.Zero(st.Memory, s), d.Sync(s)))
-	return st.Explain(record)
+	if st.taken.Load() != takenBefore {
+		return st.latest + "\nThe kernel was queued on several streams at once, so this may be another launch's failure."
+	}
+	return ""
 }
 
 func (c *Call) launchChecked(k Kernel, shape Shape) {
 	status := k.Status
 	k.Status = nil
 	if c.stream != nil || timing() {
+		takenBefore := status.taken.Load()
 		c.Launch(k, shape)
-		c.Device.statuses.watch(unread{status, c.Stream()})
+		c.Device.statuses.watch(unread{status, c.Stream(), takenBefore})
 		return
 	}
 	c.report([]string{func() string {
 		status.mu.Lock()
 		defer status.mu.Unlock()
 		c.Launch(k, shape)
-		return status.take(c, 0)
+		return status.take(c, status.taken.Load())
 	}()})
 }
 
@@ -54,10 +65,13 @@ func (c *Call) launchChecked(k Kernel, shape Shape) {
 func (c *Call) readStatuses(due []unread) {
 	failures := make([]string, len(due))
 	for i, u := range due {
+		if slices.ContainsFunc(due[:i], func(earlier unread) bool { return earlier.status == u.status }) {
+			continue // the oldest launch stands for the others
+		}
 		func() {
 			u.status.mu.Lock()
 			defer u.status.mu.Unlock()
-			failures[i] = u.status.take(c, c.Stream())
+			failures[i] = u.status.take(c, u.takenBefore)
 		}()
 	}
 	c.report(failures)
@@ -79,8 +93,9 @@ type statusWatch struct {
 }
 
 type unread struct {
-	status *Status
-	stream driver.Stream
+	status      *Status
+	stream      driver.Stream
+	takenBefore uint64
 }
 
 func (w *statusWatch) watch(u unread) {

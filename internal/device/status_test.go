@@ -11,13 +11,17 @@ import (
 	"github.com/gpunb/gpunb/internal/pool"
 )
 
-func TestFailedCheckIsReportedOnceAndKeepsTheGPU(t *testing.T) {
-	d, _ := newFake(t)
-	record := make([]byte, 16)
-	k := Kernel{Name: "k", Function: 1, Status: &Status{
+func checkedKernel() (k Kernel, record []byte) {
+	record = make([]byte, 16)
+	return Kernel{Name: "k", Function: 1, Status: &Status{
 		Memory:  driver.Memory{Ptr: 64, Size: len(record), Host: record},
 		Explain: func(record []byte) string { return fmt.Sprint("check ", record[0]) },
-	}}
+	}}, record
+}
+
+func TestFailedCheckIsReportedOnceAndKeepsTheGPU(t *testing.T) {
+	d, _ := newFake(t)
+	k, record := checkedKernel()
 	one, other := &pool.Stream{Handle: 1}, &pool.Stream{Handle: 2}
 	wait := func(s *pool.Stream) { d.Do("Sync", s, (*Call).Wait) }
 	for name, test := range map[string]struct{ quiet, loud func() }{
@@ -25,6 +29,7 @@ func TestFailedCheckIsReportedOnceAndKeepsTheGPU(t *testing.T) {
 		"Time":   {func() {}, func() { Time("Time", func() { launch(d, nil, k); launch(d, nil, k) }) }},
 		"stream": {func() { launch(d, one, k); wait(other) }, func() { wait(one) }},
 		"device": {func() { launch(d, one, k) }, func() { wait(nil) }},
+		"both":   {func() { launch(d, one, k); launch(d, other, k) }, func() { wait(nil) }},
 		"event":  {func() { launch(d, one, k) }, func() { d.Do("Elapsed", nil, (*Call).FinishPrinting) }},
 	} {
 		record[0] = 7
@@ -36,6 +41,28 @@ func TestFailedCheckIsReportedOnceAndKeepsTheGPU(t *testing.T) {
 		}
 		if err := failureOf(func() { test.quiet(); test.loud() }); err != nil {
 			t.Errorf("%s: the next launch gave %v", name, err)
+		}
+	}
+}
+
+func TestAnotherLaunchCannotHideAStreamsFailedCheck(t *testing.T) {
+	d, _ := newFake(t)
+	k, record := checkedKernel()
+	failing := &pool.Stream{Handle: 1}
+	run := func(s *pool.Stream) error {
+		return failureOf(func() { launch(d, s, k); d.Do("Sync", s, (*Call).Wait) })
+	}
+	for _, other := range []*pool.Stream{{Handle: 2}, nil} {
+		launch(d, failing, k)
+		record[0] = 7
+		if run(other) == nil {
+			t.Error("the first to read the record got no error")
+		}
+		if err := run(failing); !errors.Is(err, fault.ErrDevice) || !strings.Contains(err.Error(), "check 7") {
+			t.Errorf("the stream that failed got %v", err)
+		}
+		if err := errors.Join(run(failing), run(other)); err != nil {
+			t.Errorf("later launches gave %v", err)
 		}
 	}
 }
