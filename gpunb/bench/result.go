@@ -1,173 +1,98 @@
 package bench
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/gpunb/gpunb/internal/display"
-	"github.com/gpunb/gpunb/internal/units"
 )
 
 // Result is what a [Sweep] measured. Pass it to gpunb.Show for a table, or to plotting.Times for a chart.
+// It is plain data, and all its numbers are finite.
 type Result struct {
 	Title string
-	// Measurements has one entry for each size and contender, in the order of the sweep's sizes
-	// and, within a size, of its contenders.
+	// Measurements has one entry for each case and contender. The size changes slowest, then each axis in its
+	// order, and the contender fastest.
 	Measurements []Measurement
+	// Label is the sweep's.
+	Label string
+	// Baseline names the contender that speed-ups are measured against. If it is empty, that is the first.
+	Baseline string
+	// FlushL2 reports that each sample started with an empty cache.
+	FlushL2 bool
+	// Devices describes each device that a [Measurement.On] names, but for the simulator.
+	Devices []Device
+	// Versions is the software that ran, and Date is when it started.
+	Versions Versions
+	Date     time.Time
+	// Interrupted reports that the sweep was stopped early, so that its last measurements are missing.
+	Interrupted bool
 }
 
-// simulator stands in for a device's name. Its times say nothing of a GPU's, so they get no speed-up.
-const simulator = "simulator"
-
-// Measurement is how one contender fared in one case. Its times are medians, and are 0 if Err is set.
-type Measurement struct {
-	Contender string
-	Case      Case
-	// On names the device that Run used. It is "cpu" for plain Go, "simulator" if a kernel ran there,
-	// and empty if no Run finished.
-	On string
-	// Time is how long Run took by the wall clock until its device had finished, less any compiling.
-	// It includes whatever Run copies, allocates and does on the host.
-	Time time.Duration
-	// Device and Transfer are the parts of the same names in gpunb.Timing.
-	Device, Transfer time.Duration
-	// Runs is the number of timed runs.
-	Runs int
-	// Checked reports whether the trial had a Check, and passed it.
-	Checked bool
-	// Err says that the result was wrong, or which step panicked. It wraps the cause.
-	Err error
+// Device is a processor that was measured on.
+type Device struct {
+	// Name is a GPU's product name, or "cpu".
+	Name string
+	// Processors counts a GPU's multiprocessors, or the cores that Go uses.
+	Processors int
+	// L2Bytes is the size of a GPU's cache, and 0 on cpu.
+	L2Bytes int
+	// Peak is zero unless a trial on this device gave the Bytes or Flops of its [Work].
+	Peak Peak
 }
 
-// Err returns nil if every contender ran at every size and none was wrong. Otherwise it joins their errors.
+// Peak is the most that a device was seen to do in a second.
+type Peak struct {
+	// Bandwidth is the bytes read plus the bytes written by a copy that is too large for the cache.
+	Bandwidth float64
+	// Flops counts two for each multiply-add: of float32 on a GPU, and of plain Go on all cores on cpu.
+	Flops float64
+}
+
+// Versions names the software of a run. Driver and NVRTC are empty where there is none.
+type Versions struct {
+	Gpunb, Go, Driver, NVRTC string
+}
+
+// Err returns nil if no contender failed or was wrong in any case. Otherwise it joins their errors.
+// Neither a skipped case nor an interrupt is an error.
 func (r *Result) Err() error {
 	var failures []error
 	for _, m := range r.Measurements {
 		if m.Err != nil {
-			failures = append(failures, fmt.Errorf("%s at size %s: %w", m.Contender, units.Count(m.Case.N), m.Err))
+			failures = append(failures, fmt.Errorf("%s at %v: %w", m.Contender, m.Case, m.Err))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-// String returns the table as text.
-func (r *Result) String() string { return r.render().Text }
-
-// Display draws a table with a row for each size and a column for each contender, and the reason for each failure.
-func (r *Result) Display() (html, text string) {
-	page := r.render()
-	return page.HTML, page.Text
-}
-
-func (r *Result) render() display.Block {
-	title := display.Caption(cmp.Or(r.Title, "Benchmark"))
-	if len(r.Measurements) == 0 {
-		return display.Stack(title, display.Note("Nothing was measured."))
-	}
-	columns := r.columns()
-	table := display.Table{Header: []display.Cell{{Text: "size"}}, Numeric: true}
-	var failures []display.Block
-	for _, c := range columns {
-		table.Header = append(table.Header, c.heading())
-		failures = append(failures, c.failure())
-	}
-	for _, n := range r.sizes() {
-		row := []display.Cell{{Text: units.Count(n)}}
-		for _, c := range columns {
-			row = append(row, c.cell(n, columns[0]))
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	legend := "Median wall-clock time of Run, with its copies and host work, without compiling."
-	if len(columns) > 1 {
-		legend += " × is the speed-up over " + columns[0].name() + "."
-	}
-	return display.Stack(title, table.Block(), display.Note(legend), display.Stack(failures...))
-}
-
-func (r *Result) sizes() []int {
-	var sizes []int
+// Clock returns the clock by which all of r's times can be compared: [DeviceClock] if every timed measurement is
+// ranked by it, and otherwise [WallClock].
+func (r *Result) Clock() Clock {
+	clock := WallClock
 	for _, m := range r.Measurements {
-		if !slices.Contains(sizes, m.Case.N) {
-			sizes = append(sizes, m.Case.N)
+		if m.Timed() {
+			if clock = m.Clock; clock != DeviceClock {
+				return WallClock
+			}
 		}
 	}
-	return sizes
+	return clock
 }
 
-// column is the measurements of one contender. It is never empty.
-type column []Measurement
-
-func (r *Result) columns() []column {
-	var columns []column
-	for _, m := range r.Measurements {
-		if at := slices.IndexFunc(columns, func(c column) bool { return c.name() == m.Contender }); at >= 0 {
-			columns[at] = append(columns[at], m)
-		} else {
-			columns = append(columns, column{m})
-		}
+// BaselineOf returns the baseline's measurement in the same case as m, if there is one.
+func (r *Result) BaselineOf(m Measurement) (base Measurement, ok bool) {
+	name := r.baseline()
+	at := slices.IndexFunc(r.Measurements, func(b Measurement) bool { return b.Contender == name && b.Case.Equal(m.Case) })
+	if at < 0 {
+		return base, false
 	}
-	return columns
+	return r.Measurements[at], true
 }
 
-func (c column) name() string { return c[0].Contender }
-
-func (c column) at(n int) (m Measurement, ok bool) {
-	if at := slices.IndexFunc(c, func(m Measurement) bool { return m.Case.N == n }); at >= 0 {
-		return c[at], true
+func (r *Result) baseline() string {
+	if r.Baseline == "" && len(r.Measurements) > 0 {
+		return r.Measurements[0].Contender
 	}
-	return m, false
-}
-
-func (c column) heading() display.Cell {
-	var details []string
-	for _, m := range c {
-		if m.On != "" && !slices.Contains(details, m.On) {
-			details = append(details, m.On)
-		}
-	}
-	if slices.ContainsFunc(c, func(m Measurement) bool { return m.Err == nil && !m.Checked }) {
-		details = append(details, "unchecked")
-	}
-	return display.Cell{Text: c.name(), Detail: strings.Join(details, ", ")}
-}
-
-func (c column) cell(n int, baseline column) display.Cell {
-	m, ok := c.at(n)
-	if !ok {
-		return display.Cell{}
-	}
-	if m.Err != nil {
-		return display.Cell{Text: "failed", Tone: display.Bad}
-	}
-	var details []string
-	if base, _ := baseline.at(n); c.name() != baseline.name() && base.Err == nil && base.Time > 0 && m.Time > 0 &&
-		m.On != simulator && base.On != simulator {
-		details = append(details, units.Number(float64(base.Time)/float64(m.Time))+"×")
-	}
-	// On the cpu the two clocks are one, so the device's time says something only if there were copies.
-	if m.Transfer > 0 || m.On != "cpu" && m.On != simulator && m.Device > 0 {
-		details = append(details, "device "+units.Duration(m.Device))
-	}
-	if m.Transfer > 0 {
-		details = append(details, "copies "+units.Duration(m.Transfer))
-	}
-	return display.Cell{Text: units.Duration(m.Time), Detail: strings.Join(details, ", ")}
-}
-
-// failure gives the first reason for which the contender failed, if it did.
-func (c column) failure() display.Block {
-	failed := slices.DeleteFunc(slices.Clone(c), func(m Measurement) bool { return m.Err == nil })
-	if len(failed) == 0 {
-		return display.Block{}
-	}
-	where := "at size " + units.Count(failed[0].Case.N)
-	if len(failed) > 1 {
-		where += " and " + units.Plural(len(failed)-1, "other")
-	}
-	return display.Card(display.Bad, c.name()+" failed", where, display.Code(failed[0].Err.Error()))
+	return r.Baseline
 }

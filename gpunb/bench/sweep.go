@@ -19,17 +19,33 @@ const (
 	maxSamples    = 1000
 )
 
-// Sweep is a race between contenders at each of several sizes.
+// Sweep is a race between contenders in each of several cases: every size, with every value of every axis.
 type Sweep struct {
 	// Title heads the table and the chart. It may be empty.
 	Title string
-	// Sizes are the values of [Case.N].
+	// Sizes are the values of [Case.N]. There may be none if there are Axes.
 	Sizes []int
-	// Contenders need different names. The first is the baseline for speed-ups.
+	// Contenders need different names. The first is the baseline for speed-ups, unless Baseline names another.
 	Contenders []Contender
-	// Budget is about how long the whole sweep spends taking samples; 0 means 2 seconds. Each contender
-	// gets an equal share at each size, and at least 3 samples however long they take.
+	// Budget is about the longest that the whole sweep spends taking samples; 0 means 2 seconds. It is shared
+	// equally, what one case leaves passes to the rest, and a contender gets at least 3 samples however long they take.
 	Budget time.Duration
+	// Axes are what else varies, such as a block size. Make each with [Over].
+	Axes []Axis
+	// Baseline names the contender that speed-ups are measured against.
+	Baseline string
+	// Precision ends the sampling of a case once each median's interval is within this share of it; 0 means 0.01.
+	Precision float64
+	// FlushL2 empties the device's cache before each sample, outside the timing.
+	FlushL2 bool
+	// RankBy chooses the clock. If it is empty, that is [DeviceClock] when every contender runs on a GPU and copies
+	// nothing to or from the host, and otherwise [WallClock].
+	RankBy Clock
+	// Count asks for [Measurement.Counts] beside a GPU's times. Each contender is then set up and run once more with
+	// the cpu as the default device, where its kernels are simulated. Without a GPU they are always counted.
+	Count bool
+	// Label tells this run from others once it is saved, as in "before unrolling". It may be empty.
+	Label string
 }
 
 // Contender is one way to do the job.
@@ -37,13 +53,6 @@ type Contender struct {
 	Name string
 	// Setup makes the inputs for one case, and returns what to do with them. It is not timed.
 	Setup func(c Case) Trial
-}
-
-// Case is one point of a sweep.
-type Case struct {
-	_ [0]func() // keeps == off, so that a case can gain fields of any type
-	// N is the size of the problem.
-	N int
 }
 
 // Trial is a contender that is ready to run one case.
@@ -54,6 +63,10 @@ type Trial struct {
 	Run func()
 	// Check, if not nil, is called after the first Run. If it returns an error, the trial is not timed.
 	Check func() error
+	// Work is what one Run does, for the rates. Any part of it may be 0.
+	Work Work
+	// Skip, if not empty, leaves the contender out of this case, and says why. That is no failure, and needs no Run.
+	Skip string
 }
 
 // Run measures every contender at every size.
@@ -127,6 +140,8 @@ func (s Sweep) validate() {
 	}
 }
 
-func refuse(format string, args ...any) {
-	panic(fault.In("Sweep.Run", fault.New(fault.ErrArgument, format, args...)))
+func refuse(format string, args ...any) { refuseIn("Sweep.Run", format, args...) }
+
+func refuseIn(op, format string, args ...any) {
+	panic(fault.In(op, fault.New(fault.ErrArgument, format, args...)))
 }
