@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/sim/code"
@@ -236,7 +235,7 @@ func (w *warp) accessPage(p *path, in *code.Instruction, a *area, index int) {
 	defer page.Unlock()
 	if in.Op != code.Load && page.saved == nil {
 		data, _ := a.region.pageData(index)
-		page.saved, page.Grown = slices.Clone(data), page.Grown+len(data)
+		page.saved, page.Grown = snapshot(data), page.Grown+len(data)
 	}
 	page.read, page.atomic = page.read || in.Op == code.Load, page.atomic || in.Op == code.Atomic
 	access.Changed = w.transfer(p, in, a, access.Mask)

@@ -172,6 +172,22 @@ func (m *memory) trackAll() {
 	}
 }
 
+// snapshot copies a page for undo. The host may be changing bytes of it that the launch leaves alone. Their copies are never
+// used, so the race detector is kept out, as it would not be from the built-in copy.
+//
+//go:norace
+func snapshot(data []byte) []byte {
+	const step = 64
+	saved, i := make([]byte, len(data)), 0
+	for ; i+step <= len(data); i += step {
+		*(*[step]byte)(saved[i:]) = [step]byte(data[i:])
+	}
+	for ; i < len(data); i++ {
+		saved[i] = data[i]
+	}
+	return saved
+}
+
 // undo puts back the bytes that were written, and no others, which the host may be using. It forgets all history.
 func (m *memory) undo() {
 	for _, r := range m.regions {
