@@ -60,7 +60,8 @@ func TestLeakCheckSeesWorkers(t *testing.T) {
 func wantFailure(t *testing.T, what string, err error, phrase string, kinds ...error) {
 	t.Helper()
 	var own *gpunb.Error
-	if !errors.As(err, &own) || !strings.Contains(err.Error(), phrase) || slices.ContainsFunc(kinds, func(kind error) bool { return !errors.Is(err, kind) }) {
+	lacksKind := slices.ContainsFunc(kinds, func(kind error) bool { return !errors.Is(err, kind) })
+	if lacksKind || !errors.As(err, &own) || !strings.Contains(err.Error(), phrase) {
 		t.Errorf("%s returned %v; want a *gpunb.Error of kinds %q that says %q", what, err, kinds, phrase)
 	}
 }
@@ -157,7 +158,8 @@ func TestFaultThatNobodySawIsReportedOnce(t *testing.T) {
 			h := task.Register(s, countingPoints(3))
 			s.Submit(task.Codelet{Name: "culprit", CPU: func([]xyz) error { return errPlanned }}, task.Write(h))
 			s.Submit(task.Codelet{CPU: compoundInGo}, task.ReadWrite(h), 1)
-			wantFailure(t, call, gpunb.Try(map[string]func(){"Wait": s.Wait, "Unregister": h.Unregister, "Close": s.Close}[call]), "culprit", errPlanned)
+			calls := map[string]func(){"Wait": s.Wait, "Unregister": h.Unregister, "Close": s.Close}
+			wantFailure(t, call, gpunb.Try(calls[call]), "culprit", errPlanned)
 			if err := gpunb.Try(s.Close); err != nil {
 				t.Error("it was reported again: ", err)
 			}
@@ -194,7 +196,8 @@ func TestFaultInAKernel(t *testing.T) {
 		return
 	}
 	wantNoLeak(t)
-	crash := gpunb.MustCompile(`__global__ void crash(double *x, double *y, double *z, int n, double *nowhere) { *nowhere = n; }`).Kernel("crash")
+	crash := gpunb.MustCompile(`
+		__global__ void crash(double *x, double *y, double *z, int n, double *nowhere) { *nowhere = n; }`).Kernel("crash")
 	s := task.NewScheduler(task.Config{Fresh: true})
 	defer s.Close()
 	away, copied := countingPoints(10), countingPoints(10)

@@ -78,7 +78,8 @@ type graph struct {
 func runGraph(seed uint64, plan graphPlan) *graph {
 	r := rand.New(rand.NewPCG(seed, 0))
 	g := &graph{tasks: make([][]*graphTask, plan.submitters)}
-	g.Scheduler = task.NewScheduler(task.Config{Policy: task.Policy(seed % 2), CPUWorkers: 1 + r.IntN(4), Streams: 1 + r.IntN(3), Fresh: true})
+	config := task.Config{Policy: task.Policy(seed % 2), CPUWorkers: 1 + r.IntN(4), Streams: 1 + r.IntN(3), Fresh: true}
+	g.Scheduler = task.NewScheduler(config)
 	defer g.Close()
 	for i := range 6 {
 		g.register(r, i%len(wordTypes))
@@ -161,7 +162,8 @@ func (g *graph) wantInOrder(t *testing.T) {
 				got = each.submitted.Err()
 			}
 			want := each.apply()
-			if !errors.Is(got, want) || got != nil && !errors.Is(got, errPlanned) || errors.Is(got, task.ErrSkipped) != errors.Is(want, task.ErrSkipped) {
+			wronglySkipped := errors.Is(got, task.ErrSkipped) && !errors.Is(want, task.ErrSkipped)
+			if !errors.Is(got, want) || wronglySkipped || got != nil && !errors.Is(got, errPlanned) {
 				t.Fatalf("task %d of submitter %d returned %v, want %v", i, who, got, want)
 			}
 			if want != nil {

@@ -125,3 +125,20 @@ func TestGraphsLetReadyTasksPassWaitingOnes(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestGraphsShareATransferThatIsUnderWay(t *testing.T) {
+	const readers = 4
+	s := task.NewScheduler(task.Config{Streams: readers + 1, Fresh: true})
+	gate := make(chan struct{})
+	slowly := task.Codelet{CPU: func(_ []twinWords, a, b []uint32) { <-gate; clear(a); clear(b) }}
+	h := task.Register(s, make([]twinWords, 100), task.Converters(slowly, task.Codelet{}))
+	for range readers {
+		s.Submit(meeting(func() error { return nil }), task.Read(h), task.OnGPU)
+	}
+	s.Run(task.Codelet{GPU: func(*gpunb.Stream) {}}) // by now each reader has its stream
+	close(gate)
+	s.Close()
+	if got := s.Stats(); got.Transfers != 1 || got.Conversions != 1 {
+		t.Errorf("want one transfer and one conversion, got %+v", got)
+	}
+}
