@@ -4,11 +4,12 @@ import (
 	"reflect"
 
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/hook"
 )
 
-// arrayHooks serves package task. A cell that does not use that links none of its methods.
+// arrayHooks serves packages task and plotting. A cell that uses neither links none of its methods.
 type arrayHooks struct{}
 
 func init() { hook.Arrays = arrayHooks{} }
@@ -55,6 +56,16 @@ func (arrayHooks) View(op string, array any, elem *element.Type, offset, length 
 		return wrap[byte](v)
 	}
 	return v.wrapAs(result)
+}
+
+func (arrayHooks) Elements(op string, value any) (a display.Array, ok bool) {
+	l, named := value.(labelled)
+	if named {
+		value = l.value
+	}
+	a, ok = elementsOf(op, value)
+	a.Name = l.name
+	return a, ok
 }
 
 // wrapAs is wrap for a type that only another package can name. Arrays of all types have one layout.

@@ -37,7 +37,7 @@ func setSizeAxis(axis *plot.Axis, sizes []float64) {
 // setTimeAxis makes a logarithmic axis of seconds.
 func setTimeAxis(axis *plot.Axis, seconds []float64) {
 	setLogRange(axis, seconds, 1e-6, 1, 0.06)
-	axis.Tick.Marker = plot.TickerFunc(timeTicks)
+	axis.Tick.Marker = logTicks(describeSeconds, 1e-9)
 }
 
 // setLogRange fits the axis around positive values, with a share of their span to spare at each end.
@@ -51,39 +51,49 @@ func setLogRange(axis *plot.Axis, values []float64, low, high, spare float64) {
 	axis.Scale, axis.Min, axis.Max = plot.LogScale{}, low/factor, high*factor
 }
 
-// timeTicks labels the powers of ten, and their doubles and fivefolds if the range is narrow.
-func timeTicks(low, high float64) []plot.Tick {
-	decades := math.Log10(high / low)
-	every := int(math.Ceil(decades / maxLabels))
-	var ticks []plot.Tick
-	for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) <= high; exponent++ {
-		for _, multiple := range []float64{1, 2, 5} {
-			tick := plot.Tick{Value: multiple * math.Pow10(exponent)}
-			if tick.Value < low || tick.Value > high || exponent < -9 {
-				continue
+// setLogAxis makes a logarithmic axis around positive values, whose ticks describe writes.
+func setLogAxis(axis *plot.Axis, values []float64, describe func(float64) string) {
+	setLogRange(axis, values, 1, 1000, 0.06)
+	axis.Tick.Marker = logTicks(describe, 0)
+}
+
+// logTicks labels the powers of ten, and their doubles and fivefolds if the range is narrow. None is under least.
+func logTicks(describe func(float64) string, least float64) plot.TickerFunc {
+	return func(low, high float64) []plot.Tick {
+		decades := math.Log10(high) - math.Log10(low)
+		every := int(math.Ceil(decades / maxLabels))
+		var ticks []plot.Tick
+		for exponent := int(math.Floor(math.Log10(low))); math.Pow10(exponent) <= high; exponent++ {
+			for _, multiple := range []float64{1, 2, 5} {
+				tick := plot.Tick{Value: multiple * math.Pow10(exponent)}
+				if tick.Value < max(low, least) || tick.Value > high {
+					continue
+				}
+				if decades < 2.5 || multiple == 1 && exponent%every == 0 {
+					tick.Label = describe(tick.Value)
+				}
+				ticks = append(ticks, tick)
 			}
-			if decades < 2.5 || multiple == 1 && exponent%every == 0 {
-				tick.Label = describeSeconds(tick.Value)
-			}
-			ticks = append(ticks, tick)
 		}
+		return ticks
 	}
-	return ticks
+}
+
+// describeCount writes a number to three digits, with a letter for its thousands: "1.5M".
+func describeCount(x float64) string {
+	letters := []string{"", "K", "M", "G", "T", "P"}
+	for len(letters) > 1 && math.Round(x) >= 1000 {
+		x, letters = x/1000, letters[1:]
+	}
+	return shortExponent(strconv.FormatFloat(x, 'g', 3, 64)) + letters[0]
 }
 
 // evenTimeTicks marks a linear axis of seconds in round steps, all in the unit that suits its far end.
 func evenTimeTicks(low, high float64) []plot.Tick {
 	const steps = 7 // at most
-	power := math.Pow10(int(math.Floor(math.Log10((high - low) / steps))))
-	step := 10 * power
-	for _, multiple := range []float64{5, 2, 1} {
-		if (high-low)/(multiple*power) <= steps {
-			step = multiple * power
-		}
-	}
+	step := roundStep(low, high, steps)
 	scale := min(3, max(0, int(math.Floor(math.Log10(max(-low, high))/3))+3))
 	unit, symbol := math.Pow10(3*scale-9), [...]string{"ns", "µs", "ms", "s"}[scale]
-	const slack = 1e-9 // for rounding, so that a tick at either end is kept
 	decimals := max(0, int(math.Ceil(-math.Log10(step/unit)-slack)))
 	var ticks []plot.Tick
 	for i := range steps + 1 {

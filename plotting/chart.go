@@ -31,6 +31,8 @@ type Chart struct {
 	height vg.Length
 	// indent is left free on the left, so that charts with short labels line up.
 	indent vg.Length
+	// inset is left free on both sides, so that an image keeps its proportions.
+	inset vg.Length
 	// series is the picture in words, and notes say what was left out of it.
 	series, notes []string
 }
@@ -99,5 +101,9 @@ func (c *Chart) draw(canvas draw.Canvas) {
 		canvas.Fill(canvas.Path())
 	}
 	canvas.Min.Y = canvas.Max.Y - c.height
-	c.plot.Draw(draw.Crop(canvas, margin+c.indent, -margin, margin, -margin))
+	c.plot.Draw(draw.Crop(canvas, margin+c.inset+c.indent, -margin-c.inset, margin, -margin))
+}
+
+func (c *Chart) setTitle(title string) {
+	c.plot.Title.Text = fit(c.plot.Title.TextStyle, title, innerWidth)
 }

@@ -9,6 +9,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// legendRoom is the width that a label in the legend may take.
+const legendRoom = innerWidth * 0.84
+
 // moveLegendBelow puts the plot's legend under the x axis, and returns the height that it takes there.
 func moveLegendBelow(p *plot.Plot) vg.Length {
 	const gap = 4

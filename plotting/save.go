@@ -78,7 +78,7 @@ func encodePNG(height vg.Length, drawing func(draw.Canvas)) ([]byte, error) {
 
 func encodePDF(height vg.Length, drawing func(draw.Canvas)) ([]byte, error) {
 	page := vgpdf.New(chartWidth, height)
-	return paint(page, letterer{Canvas: page, encode: inCodePage}, drawing)
+	return paint(page, letterer{Canvas: mendedPDF{page}, encode: inCodePage}, drawing)
 }
 
 // paint draws on the page through canvas, which is the page or wraps it.
@@ -103,6 +103,7 @@ func portableSVG(svg string) []byte {
 		`style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
 		`style="font-family:Liberation Serif;`, `style="font-family:Liberation Serif,Times New Roman,serif;`,
 		`style="font-family:Liberation Mono;`, `style="font-family:Liberation Mono,Courier New,monospace;`,
+		`xlink:href="data:image/jpg;`, `xlink:href="data:image/png;`, // which is what gonum put there
 	).Replace(svg)
 	return bytes.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF {

@@ -5,7 +5,9 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -76,6 +78,7 @@ func newBarePlot(title, xLabel, yLabel string) *plot.Plot {
 	setText(&p.Legend.TextStyle, legendSize)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		setText(&axis.Label.TextStyle, 10)
+		axis.Label.TextStyle.Handler = axisLabeller{text.Plain{Fonts: font.DefaultCache}}
 		setText(&axis.Tick.Label, tickSize)
 		axis.Padding, axis.Label.Padding, axis.Tick.Length = 0, 4, 4
 		axis.Color, axis.Tick.Color = axisGrey, axisGrey
@@ -110,4 +113,48 @@ func addSeries(p *plot.Plot, index int, label string, points plotter.XYs) {
 	}}
 	p.Add(line, markers)
 	p.Legend.Add(label, line, markers)
+}
+
+// seriesDashes tell apart lines that have no markers.
+var seriesDashes = [...][]vg.Length{nil, {6, 2.5}, {1.5, 2}, {8, 2, 1.5, 2}, {3, 3}}
+
+func colourOf(series int) color.RGBA { return seriesColours[series%len(seriesColours)] }
+
+func dashedLine(series int, width vg.Length) draw.LineStyle {
+	return draw.LineStyle{Color: colourOf(series), Width: width, Dashes: seriesDashes[series%len(seriesDashes)]}
+}
+
+func glyphOf(series int) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: colourOf(series), Radius: 3.2, Shape: seriesMarkers[series%len(seriesMarkers)]}
+}
+
+// veil returns a colour through which what lies under it shows.
+func veil(colour color.RGBA, opacity float64) color.Color {
+	return color.NRGBA{colour.R, colour.G, colour.B, uint8(255 * opacity)}
+}
+
+// layer is a drawing in the data's area. It does not change the axes.
+type layer func(c draw.Canvas, p *plot.Plot)
+
+// Plot implements [plot.Plotter].
+func (l layer) Plot(c draw.Canvas, p *plot.Plot) { l(c, p) }
+
+// place returns where the points lie on the canvas.
+func place(c draw.Canvas, p *plot.Plot, points ...plotter.XY) []vg.Point {
+	x, y := p.Transforms(&c)
+	placed := make([]vg.Point, len(points))
+	for i, point := range points {
+		placed[i] = vg.Point{X: x(point.X), Y: y(point.Y)}
+	}
+	return placed
+}
+
+// area fills a polygon, as far as it lies within the axes.
+func area(outline plotter.XYs, colour color.Color) layer {
+	return func(c draw.Canvas, p *plot.Plot) { c.FillPolygon(colour, c.ClipPolygonXY(place(c, p, outline...))) }
+}
+
+// cornersOf goes round a box clockwise, from its bottom left.
+func cornersOf(box vg.Rectangle) []vg.Point {
+	return []vg.Point{box.Min, {X: box.Min.X, Y: box.Max.Y}, box.Max, {X: box.Max.X, Y: box.Min.Y}}
 }

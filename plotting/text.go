@@ -90,3 +90,19 @@ func wrapLines(style text.Style, paragraph string, room vg.Length) []string {
 	}
 	return lines
 }
+
+// axisLabeller writes an axis's label, and claims no room along the axis. gonum/plot would keep room for it around the
+// mean of the axis's ends, which on a logarithmic axis is near one end, and so shrink the data.
+type axisLabeller struct{ text.Plain }
+
+// Box implements [text.Handler].
+func (l axisLabeller) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	_, height, depth = l.Plain.Box(line, f)
+	return 0, height, depth
+}
+
+// Draw implements [text.Handler].
+func (l axisLabeller) Draw(c vg.Canvas, line string, style text.Style, at vg.Point) {
+	style.Handler = l.Plain
+	l.Plain.Draw(c, line, style, at)
+}

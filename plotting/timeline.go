@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/gpunb/gpunb/internal/timeline"
 	"github.com/gpunb/gpunb/internal/units"
@@ -50,8 +48,7 @@ func Timeline(spans []Span) *Chart {
 	const keyGap = 6
 	_, keyHeight := picture.key.flow(innerWidth - laneLabelRoom)
 	picture.keyDepth = makeRoomBelow(p, keyGap+keyHeight) + keyGap
-	trial := draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: innerWidth, Y: chartHeight}}}
-	around := chartHeight - p.DataCanvas(trial).Size().Y
+	around := chartHeight - dataSize(p).Y
 	chart.height = around + picture.height + 2*margin
 	return chart
 }

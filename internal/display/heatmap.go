@@ -99,7 +99,7 @@ func spaced(n, count int) []int {
 }
 
 func paint(w, h int, level func(x, y int) uint8) []byte {
-	picture := image.NewPaletted(image.Rect(0, 0, w, h), heatPalette())
+	picture := image.NewPaletted(image.Rect(0, 0, w, h), HeatPalette())
 	for y := range h {
 		for x := range w {
 			picture.SetColorIndex(x, y, level(x, y))
@@ -110,8 +110,9 @@ func paint(w, h int, level func(x, y int) uint8) []byte {
 	return encoded.Bytes()
 }
 
-// heatPalette runs from indigo through teal to yellow. It brightens steadily, so it reads without colour vision.
-func heatPalette() color.Palette {
+// HeatPalette runs from indigo through teal to yellow. It brightens steadily, so it reads without colour vision.
+// Its last entry is a red for NaN and infinities.
+func HeatPalette() color.Palette {
 	stops := [...][3]float64{{50, 20, 100}, {50, 90, 150}, {30, 150, 145}, {105, 200, 100}, {250, 230, 60}}
 	var palette color.Palette
 	for level := range levels {

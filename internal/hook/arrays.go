@@ -2,11 +2,12 @@ package hook
 
 import (
 	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
 )
 
-// Arrays is what package task needs of arrays whose element type is known only at run time. Package gpunb sets it.
+// Arrays is what packages task and plotting need of arrays whose element type is known only at run time. Package gpunb sets it.
 var Arrays interface {
 	// Run runs body as one of gpunb's calls, with the operands held. Options is nil or a []gpunb.Option that may hold On.
 	Run(op string, options any, operands []Operand, body func(Work))
@@ -16,6 +17,8 @@ var Arrays interface {
 	// View returns length elements that start offset bytes into a *gpunb.Array. Result is a new, zero *gpunb.Array of
 	// elem, which it fills in and returns. With a nil result, the view is good only as an argument of Kernel.Launch.
 	View(op string, array any, elem *element.Type, offset, length int, result any) any
+	// Elements describes a *gpunb.Array, or a Go slice or array, with the name that gpunb.Label gave it.
+	Elements(op string, value any) (a display.Array, ok bool)
 }
 
 // Operand is a *gpunb.Array in a call, with what errors call it.
