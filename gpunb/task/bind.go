@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -139,8 +140,13 @@ func callFunc(f any, args []reflect.Value) error {
 		bare()
 		return nil
 	}
-	if results := reflect.ValueOf(f).Call(args); len(results) == 1 && !results[0].IsNil() {
-		return results[0].Interface().(error)
+	results := reflect.ValueOf(f).Call(args)
+	if len(results) == 0 || results[0].IsNil() {
+		return nil
 	}
-	return nil
+	// The methods of such an error are likely to panic, wherever they are called.
+	if err := results[0].Elem(); err.Kind() == reflect.Pointer && err.IsNil() {
+		return fault.New(fault.ErrArgument, "it returned a nil %v, which as an error is not nil; return a plain nil for success", err.Type())
+	}
+	return results[0].Interface().(error)
 }

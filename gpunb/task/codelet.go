@@ -16,7 +16,7 @@ import (
 
 // Codelet is the code of a task, in a version for the CPU, one for the GPU, or both. Both must give the same result.
 type Codelet struct {
-	// Name is for errors and pictures. Run times are remembered by name, code and bytes of data, so give a codelet two names
+	// Name is for errors and pictures. Run times are remembered by name, code, Shape and bytes of data, so give a codelet two names
 	// if a plain argument makes it much slower.
 	Name string
 
@@ -41,7 +41,7 @@ type Codelet struct {
 	GPU any
 
 	// Shape, unless it is nil, gives a kernel's launch for the length of the first handle, or for 0 if there is none.
-	// Its Stream is ignored. The default is a thread for each element and maybe some to spare, in blocks of up to 256.
+	// Its Stream is ignored. The default is a thread for each element and maybe some to spare, in one or more blocks of up to 256.
 	Shape func(n int) gpunb.Config
 }
 
@@ -83,35 +83,43 @@ func (c *Codelet) versions(op string) (sides schedule.Side) {
 
 // codeletKey tells codelets apart by their code. Closures of one function literal are the same code.
 type codeletKey struct {
-	name     string
-	cpu, gpu uintptr
-	kernel   *gpunb.Kernel
+	name            string
+	cpu, gpu, shape uintptr
+	kernel          *gpunb.Kernel
 }
 
 // learned returns what the scheduler knows of c.
 func (s *Scheduler) learned(c *Codelet, versions schedule.Side) *schedule.Codelet {
-	key := codeletKey{name: c.Name, cpu: codeAddress(c.CPU), gpu: codeAddress(c.GPU)}
+	key := codeletKey{name: c.Name, cpu: codeAddress(c.CPU), gpu: codeAddress(c.GPU), shape: codeAddress(c.Shape)}
 	key.kernel, _ = c.GPU.(*gpunb.Kernel)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	known := s.codelets[key]
+	// A model takes several KiB, which a program that gives each task a name of its own could not afford.
+	const mostNames = 1000
+	if known == nil && len(s.codelets) >= mostNames {
+		key.name = ""
+		known = s.codelets[key]
+	}
 	if known == nil {
-		known = &schedule.Codelet{Name: c.name()}
-		// A model takes several KiB, which a program that gives each task a name of its own could not afford.
-		const mostNames = 1000
-		prefix := "task "
-		if len(s.codelets) < mostNames {
-			prefix += known.Name + " "
-		}
+		known = new(schedule.Codelet)
+		prefix := "task " + key.name + " "
 		if versions&schedule.CPU != 0 {
 			known.Times[schedule.CPU] = s.times.Model(prefix + fingerprint(c.CPU) + " in Go")
 		}
 		if versions&schedule.GPU != 0 {
-			known.Times[schedule.GPU] = s.times.Model(prefix + fingerprint(c.GPU) + " on " + s.config.Device.Name())
+			known.Times[schedule.GPU] = s.times.Model(prefix + c.gpuFingerprint() + " on " + s.config.Device.Name())
 		}
 		s.codelets[key] = known
 	}
 	return known
+}
+
+func (c *Codelet) gpuFingerprint() string {
+	if c.Shape == nil {
+		return fingerprint(c.GPU)
+	}
+	return fingerprint(c.GPU) + " shaped by " + fingerprint(c.Shape)
 }
 
 func codeAddress(code any) uintptr {
@@ -124,7 +132,7 @@ func codeAddress(code any) uintptr {
 // fingerprint changes when a kernel or a function is edited, so that its old run times are left behind.
 func fingerprint(code any) string {
 	if kernel, ok := code.(*gpunb.Kernel); ok {
-		return digest(kernel.PTX())
+		return digest(kernel.Name() + kernel.PTX())
 	}
 	address := codeAddress(code)
 	known, ok := fingerprints.Load(address)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/element"
-	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/layout"
 )
@@ -40,17 +39,13 @@ func zeroColumns(tag any, n int, options []gpunb.Option) *columnSet {
 	const op = "NewColumns"
 	l := layoutFor(op, tag)
 	if n < 0 {
-		refuseColumns(op, "the length is %d; it cannot be negative", n)
+		refuse(op, "the length is %d; it cannot be negative", n)
 	}
 	if n > math.MaxInt/4/l.Elem.Size {
-		refuseColumns(op, "%d elements of %v are more than any device holds", n, l.Elem)
+		refuse(op, "%d elements of %v are more than any device holds", n, l.Elem)
 	}
 	memory := hook.Arrays.Make(op, options, nil, l.Bytes(n), func(w hook.Work) { w.Zero(w.Memory[0]) })
 	return &columnSet{layout: l, memory: memory.(*gpunb.Array[byte]), n: n, total: n}
-}
-
-func refuseColumns(op, format string, args ...any) {
-	hook.Gpunb.PanicWith(op, fault.New(fault.ErrArgument, format, args...))
 }
 
 func (c *Columns[T]) inner() *columnSet {
@@ -62,7 +57,7 @@ func (c *Columns[T]) inner() *columnSet {
 
 func (s *columnSet) valid(op string) *columnSet {
 	if s == nil {
-		refuseColumns(op, "the columns are nil; make them with NewColumns or ToColumns, in the notebook cell that uses them")
+		refuse(op, "the columns are nil; make them with NewColumns or ToColumns, in the notebook cell that uses them")
 	}
 	return s
 }
@@ -79,7 +74,7 @@ func (c *Columns[T]) Slice(lo, hi int) *Columns[T] { return &Columns[T]{c.inner(
 
 func (s *columnSet) slice(lo, hi int) *columnSet {
 	if s.valid("Slice"); lo < 0 || hi < lo || hi > s.n {
-		refuseColumns("Slice", "[%d:%d] is out of range for length %d", lo, hi, s.n)
+		refuse("Slice", "[%d:%d] is out of range for length %d", lo, hi, s.n)
 	}
 	return &columnSet{layout: s.layout, memory: s.memory.Slice(0, s.memory.Len()), first: s.first + lo, n: hi - lo, total: s.total}
 }
@@ -105,11 +100,11 @@ func (s *columnSet) column(name string, tag, result any) {
 	l, want := s.valid(op).layout, reflect.TypeOf(tag).Elem()
 	i := slices.IndexFunc(l.Fields, func(f layout.Field) bool { return f.Name == name })
 	if i < 0 {
-		refuseColumns(op, "%v has no column %q; it has %s", l.Elem, name, listFields(l))
+		refuse(op, "%v has no column %q; it has %s", l.Elem, name, listFields(l))
 	}
 	elem := l.Fields[i].Elem
 	if element.Go(elem) != want {
-		refuseColumns(op, "column %q holds %v, not %v, so use Column[%[2]v]; %[4]v has %[5]s", name, elem, want, l.Elem, listFields(l))
+		refuse(op, "column %q holds %v, not %v, so use Column[%[2]v]; %[4]v has %[5]s", name, elem, want, l.Elem, listFields(l))
 	}
 	hook.Arrays.View(op, s.memory, elem, s.offset(i), s.n, result)
 }

@@ -72,11 +72,11 @@ func (s *columnSet) copyWith(op string, direction layout.Direction, structs stru
 	}
 	hook.Arrays.Run(op, options, operands, func(w hook.Work) {
 		if structs.Len() != s.n {
-			refuseColumns(op, "%s has length %d, but the columns have length %d; they must be equal (Slice takes part of either)",
+			refuse(op, "%s has length %d, but the columns have length %d; they must be equal (Slice takes part of either)",
 				structsName, structs.Len(), s.n)
 		}
 		if w.Memory[0].Overlaps(w.Memory[1]) {
-			refuseColumns(op, "%s is a view of the columns' memory, and this call cannot work in place; Clone it first", structsName)
+			refuse(op, "%s is a view of the columns' memory, and this call cannot work in place; Clone it first", structsName)
 		}
 		s.convert(w, direction, w.Memory[1], w.Memory[0])
 	})
@@ -85,7 +85,7 @@ func (s *columnSet) copyWith(op string, direction layout.Direction, structs stru
 func (s *columnSet) convert(w hook.Work, direction layout.Direction, structs, columns driver.Memory) {
 	job := layout.Job{Direction: direction, Structs: structs, Columns: columns, Before: s.first, After: s.total - s.first - s.n}
 	if w.Native {
-		s.layout.Native(job, layout.Parallel)
+		s.layout.Native(job)
 	} else {
 		s.layout.Queue(w.Call, job)
 	}

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"reflect"
 	"sync"
+	"time"
 
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/driver"
-	"github.com/gpunb/gpunb/internal/history"
 	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/layout"
 	"github.com/gpunb/gpunb/internal/schedule"
@@ -20,6 +20,7 @@ type copies struct {
 	label                  string
 	layout                 *layout.Layout
 	structs                reflect.Value
+	addresses              addresses             // of structs
 	columnsType, arrayType reflect.Type          // *Columns[T] and *gpunb.Array[T]
 	routes                 [schedule.Both]*route // by the side that they lead to
 
@@ -42,7 +43,7 @@ func allocate(stream *gpunb.Stream, size int) *gpunb.Array[byte] {
 
 func (c *copies) Release() {
 	c.memory.Free()
-	c.scheduler.unclaim(c)
+	c.scheduler.claims.remove(c)
 }
 
 func (c *copies) columns(lo, hi int) *columnSet {
@@ -72,11 +73,23 @@ type move struct {
 
 func (c *copies) Move(w *schedule.Worker, to schedule.Side, lo, hi int) {
 	m := move{c, c.routes[to], w, c.scheduler.stream(w), lo, hi}
-	side, _ := m.route.choose(hi - lo)
+	// A step that fails may leave work queued, which must end before another worker tries the same move.
+	arrived := false
+	defer func() {
+		if !arrived {
+			_ = gpunb.Try(m.stream.Sync)
+		}
+	}()
+	m.run()
+	arrived = true
+}
+
+func (m *move) run() {
+	side, _ := m.route.choose(m.hi-m.lo, m.structs.Len())
 	switch side {
 	case noConversion:
-		host, offset := m.host(), lo*c.layout.Elem.Size
-		m.transfer(func(work hook.Work) { m.copy(work, host, work.Memory[0].Slice(offset, len(host))) }, c.memory, len(host))
+		host, offset := m.host(), m.lo*m.layout.Elem.Size
+		m.transfer(func(work hook.Work) { m.copy(work, host, work.Memory[0].Slice(offset, len(host))) }, m.memory, len(host), 1)
 	case schedule.CPU:
 		m.throughCPU()
 	default:
@@ -123,7 +136,7 @@ func (m *move) throughCPU() {
 				size := n * f.Elem.Size
 				m.copy(work, staged[l.Offset(i, n):][:size], work.Memory[0].Slice(columns.offset(i), size))
 			}
-		}, m.memory, n*l.Packed)
+		}, m.memory, n*l.Packed, m.route.columnCopies(n, m.structs.Len()))
 	})
 	buffers.Put(buffer)
 }
@@ -145,7 +158,7 @@ func (m *move) throughGPU() {
 	staged := allocate(m.stream, len(host))
 	defer staged.Free()
 	m.inOrder(func() {
-		m.transfer(func(work hook.Work) { m.copy(work, host, work.Memory[0]) }, staged, len(host))
+		m.transfer(func(work hook.Work) { m.copy(work, host, work.Memory[0]) }, staged, len(host), 1)
 	}, func() {
 		m.convert(schedule.GPU, func() { m.convertOnGPU(staged) })
 	})
@@ -171,26 +184,30 @@ func (m *move) onDevice(body func(hook.Work), arrays ...*gpunb.Array[byte]) {
 	})
 }
 
-func (m *move) transfer(body func(hook.Work), array *gpunb.Array[byte], bytes int) {
+// transfer runs body, which copies the bytes in so many parts. Each has a fixed cost, so the time that it learns is that of one.
+func (m *move) transfer(body func(hook.Work), array *gpunb.Array[byte], bytes, parts int) {
 	r := m.route
-	m.step(Transfer, &r.transferName, schedule.GPU, r.transferTimes, bytes, func() { m.onDevice(body, array) })
+	if took, ok := m.step(Transfer, r.transferName, schedule.GPU, bytes, func() { m.onDevice(body, array) }); ok {
+		r.transferTimes.Add(bytes/parts, took/time.Duration(parts))
+	}
 }
 
 func (m *move) convert(side schedule.Side, body func()) {
-	r := m.route
-	m.step(Conversion, &r.conversionName, side, r.conversionTimes[side], (m.hi-m.lo)*m.layout.Elem.Size, body)
+	r, bytes := m.route, (m.hi-m.lo)*m.layout.Elem.Size
+	if took, ok := m.step(Conversion, r.conversionName, side, bytes, body); ok {
+		r.conversionTimes[side].Add(bytes, took)
+	}
 }
 
-// step runs body, records it and learns its time.
-func (m *move) step(kind Kind, name *string, side schedule.Side, times *history.Model, bytes int, body func()) {
+// step runs body and records it. It returns its time, or false if that is not to be learned from.
+func (m *move) step(kind Kind, name string, side schedule.Side, bytes int, body func()) (took time.Duration, ok bool) {
 	timing, failed := m.worker.Start(side), true
 	defer func() {
 		m.worker.Stop(&timing)
 		m.worker.Log(kind, name, timing, bytes, failed)
-		if took, ok := timing.Sample(); ok && !failed {
-			times.Add(bytes, took)
-		}
+		took, ok = timing.Sample()
 	}()
 	body()
 	failed = false
+	return
 }

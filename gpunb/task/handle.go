@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -88,7 +87,7 @@ func (s *Scheduler) register(data, tag, columnsTag, arrayTag any, options []Opti
 		option.apply(&r)
 	}
 	c := &copies{
-		scheduler: s.valid(op), layout: layoutFor(op, tag), structs: reflect.ValueOf(data),
+		scheduler: s.valid(op), layout: layoutFor(op, tag), structs: reflect.ValueOf(data), addresses: addressesOf(reflect.ValueOf(data)),
 		columnsType: reflect.TypeOf(columnsTag), arrayType: reflect.TypeOf(arrayTag),
 	}
 	s.mu.Lock()
@@ -102,10 +101,12 @@ func (s *Scheduler) register(data, tag, columnsTag, arrayTag any, options []Opti
 		c.routes[to] = c.newRoute(op, name, to, r.sides[to], &r.converters[to])
 	}
 
-	s.claim(op, c)
+	if owner := s.claims.add(c); owner != nil {
+		refuse(op, "the slice overlaps that of %s; Unregister that first, or register all of it once and take Pieces", owner.label)
+	}
 	view, err := s.engine.Register(c.label, c, c.structs.Len(), c.layout.Elem.Size)
 	if err != nil {
-		s.unclaim(c)
+		s.claims.remove(c)
 	}
 	check(op, err)
 	return newHandle(c, view, false)
@@ -117,46 +118,6 @@ func newHandle(c *copies, view *schedule.View, isPiece bool) *handle {
 		h.accesses[mode] = access{h, schedule.Mode(mode)}
 	}
 	return h
-}
-
-func (c *copies) addresses() (start, end uintptr) {
-	start = c.structs.Pointer()
-	return start, start + uintptr(c.structs.Len()*c.layout.Elem.Size)
-}
-
-// position returns the index of the first registered slice that ends after c starts.
-func (s *Scheduler) position(c *copies) int {
-	start, _ := c.addresses()
-	i, _ := slices.BinarySearchFunc(s.registered, start, func(other *copies, start uintptr) int {
-		_, end := other.addresses()
-		return cmp.Compare(end-1, start)
-	})
-	return i
-}
-
-// claim refuses a slice that overlaps another, since tasks on the two would not wait for each other.
-func (s *Scheduler) claim(op string, c *copies) {
-	start, end := c.addresses()
-	if start == end {
-		return
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	i := s.position(c)
-	if i < len(s.registered) {
-		if next, _ := s.registered[i].addresses(); next < end {
-			refuse(op, "the slice overlaps that of %s; Unregister that first, or register all of it once and take Pieces", s.registered[i].label)
-		}
-	}
-	s.registered = slices.Insert(s.registered, i, c)
-}
-
-func (s *Scheduler) unclaim(c *copies) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if i := s.position(c); i < len(s.registered) && s.registered[i] == c {
-		s.registered = slices.Delete(s.registered, i, i+1)
-	}
 }
 
 func (h *Handle[T]) inner() *handle {
@@ -194,6 +155,7 @@ func (h *handle) describe() string {
 // the longer ones first, and some are empty if n is more than Len. It panics with a [*gpunb.Error] unless n is from 1 to 2^24.
 //
 // Nothing moves or waits. Tasks may name h, its pieces, their pieces and those of another cut in any order.
+// Scheduling a task takes time for each piece that lies within its handles.
 func (h *Handle[T]) Pieces(n int) []*Handle[T] {
 	cut := h.inner().cut(n)
 	pieces := make([]*Handle[T], len(cut))

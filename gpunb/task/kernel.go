@@ -14,6 +14,7 @@ import (
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/layout"
+	"github.com/gpunb/gpunb/internal/notebook"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -63,11 +64,31 @@ func (s *Scheduler) bindGPU(op string, c *Codelet, args []any) *gpuCall {
 	}
 	if c.Shape == nil && !slices.ContainsFunc(args, isAccess) {
 		refuse(op, "the task names no handle, so nothing says how many threads the kernel of codelet %s needs; "+
-			"give the codelet a Shape", c.label())
+			"name one with Read, Write or ReadWrite, or give the codelet a Shape", c.label())
 	}
 	spread, _ := call.kernel.spread(call.args, func(h *handle, field int) any { return column{h.copies, field} })
 	call.kernel.check(op, c, spread)
+	if doubt := call.kernel.doubtOfLength(spread); doubt != "" {
+		if _, warned := doubts.LoadOrStore(doubt, true); !warned {
+			notebook.Warn(doubt)
+		}
+	}
 	return call
+}
+
+var doubts sync.Map // the warnings that were given
+
+// doubtOfLength describes a kernel that seems to want its length last, as many do. Both being integers, no check would fail.
+func (k *kernel) doubtOfLength(args []any) string {
+	at := slices.IndexFunc(args, func(arg any) bool { _, ok := arg.(length); return ok })
+	isLength := func(p compiler.Param) bool {
+		return slices.Contains([]string{"n", "N", "len", "length", "size", "count"}, p.Name)
+	}
+	if at < 0 || isLength(k.params[at]) || !isLength(k.params[len(args)-1]) {
+		return ""
+	}
+	return fmt.Sprintf("in `%s`, the handle's length goes to `%s`, right after the columns, and not to `%s`; "+
+		"move the length there or, if this is meant, rename the parameters", k.Signature(), k.declaration(at), k.declaration(len(args)-1))
 }
 
 func isAccess(arg any) bool {
@@ -195,14 +216,19 @@ func (k *kernel) launch(stream *gpunb.Stream, n int, args []any) {
 	if k.shape != nil {
 		config = k.shape(n)
 	} else {
-		config = gpunb.Threads(n, min(block, k.Resources().MaxThreadsPerBlock))
+		config = gpunb.Threads(max(n, 1), min(block, k.Resources().MaxThreadsPerBlock)) // its other handles may not be empty
 	}
 	config.Stream = stream
 	if k.turn != nil {
 		k.turn.Lock()
 		defer k.turn.Unlock()
 	}
-	k.Launch(config, args...)
+	if refusal, ok := errors.AsType[*gpunb.Error](gpunb.Try(func() { k.Launch(config, args...) })); ok {
+		if k.shape != nil && errors.Is(refusal, gpunb.ErrArgument) {
+			refusal.Message += fmt.Sprintf("\nThe codelet's Shape chose this launch, for a length of %d.", n)
+		}
+		panic(refusal)
+	}
 	stream.Sync()
 }
 

@@ -42,7 +42,7 @@ func (s *Scheduler) Spans() []Span {
 	spans := make([]Span, len(events))
 	for i, e := range events {
 		spans[i] = Span{
-			Lane: e.Worker.Lane(), Name: *e.Name, Kind: e.Kind, Start: e.Start, End: e.End,
+			Lane: e.Worker.Lane(), Name: e.Name, Kind: e.Kind, Start: e.Start, End: e.End,
 			Bytes: e.Bytes, Device: "cpu", Failed: e.Failed,
 		}
 		if e.Side == schedule.GPU {

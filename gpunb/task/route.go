@@ -61,7 +61,7 @@ func (c *copies) newRoute(op, name string, to schedule.Side, pin Side, own *Code
 		}
 		if versions&schedule.GPU != 0 {
 			r.kernel = c.checkGPUConverter(op, own)
-			keys[schedule.GPU] = fingerprint(own.GPU)
+			keys[schedule.GPU] = own.gpuFingerprint()
 		}
 	}
 	if r.sides = versions & pin.allowed(op); r.sides == 0 {
@@ -126,7 +126,7 @@ func (c *copies) converterArgs(k *kernel, structs any, n int, columnOf func(fiel
 }
 
 func (c *copies) MoveTime(to schedule.Side, n int) time.Duration {
-	_, took := c.routes[to].choose(n)
+	_, took := c.routes[to].choose(n, c.structs.Len())
 	return took
 }
 
@@ -143,16 +143,26 @@ var (
 	simulatedConversionSpeed = speed{300 * time.Microsecond, 20e6}
 )
 
-// expect trusts no time from a far smaller size, which would be all fixed cost.
+// expect trusts no time from a far smaller size, which would be all fixed cost. Nor does it trust one or two slow runs, as
+// first runs are: a way that looks slow is not taken again, so its time would never be put right.
 func (s speed) expect(times *history.Model, bytes int) time.Duration {
-	if took, calibrated := times.Expect(bytes); calibrated || times.Tried(bytes) {
+	usual := s.fixed + time.Duration(float64(bytes)/s.bytesPerSecond*float64(time.Second))
+	if took, calibrated := times.Expect(bytes); calibrated || took < usual && times.Tried(bytes) {
 		return took
 	}
-	return s.fixed + time.Duration(float64(bytes)/s.bytesPerSecond*float64(time.Second))
+	return usual
 }
 
-// choose returns the side that converts n elements, if they need it, and the time for all of their move.
-func (r *route) choose(n int) (side schedule.Side, took time.Duration) {
+// columnCopies returns how many copies move the columns of n elements out of total. Only those of all lie in one piece.
+func (r *route) columnCopies(n, total int) int {
+	if n == total {
+		return 1
+	}
+	return len(r.layout.Fields)
+}
+
+// choose returns the side that converts n elements out of total, if they need it, and the time for all of their move.
+func (r *route) choose(n, total int) (side schedule.Side, took time.Duration) {
 	bytes := n * r.layout.Elem.Size
 	asStructs := transferSpeed.expect(r.transferTimes, bytes)
 	if r.sides == noConversion {
@@ -162,7 +172,9 @@ func (r *route) choose(n int) (side schedule.Side, took time.Duration) {
 	if r.simulated {
 		gpuSpeed = simulatedConversionSpeed
 	}
-	onCPU := transferSpeed.expect(r.transferTimes, n*r.layout.Packed) + cpuConversionSpeed.expect(r.conversionTimes[schedule.CPU], bytes)
+	parts := r.columnCopies(n, total)
+	asColumns := time.Duration(parts) * transferSpeed.expect(r.transferTimes, n*r.layout.Packed/parts)
+	onCPU := asColumns + cpuConversionSpeed.expect(r.conversionTimes[schedule.CPU], bytes)
 	onGPU := asStructs + gpuSpeed.expect(r.conversionTimes[schedule.GPU], bytes)
 	if r.sides == schedule.CPU || r.noCompiler.Load() || r.sides == schedule.Both && onCPU <= onGPU {
 		return schedule.CPU, onCPU
@@ -181,7 +193,7 @@ func (r *route) direction() layout.Direction {
 func (m *move) convertOnCPU(staged []byte) {
 	l, r, n := m.layout, m.route, m.hi-m.lo
 	if r.own == nil {
-		l.Native(layout.Job{Direction: r.direction(), Structs: layout.Host(m.host()), Columns: layout.Host(staged)}, layout.Parallel)
+		l.Native(layout.Job{Direction: r.direction(), Structs: layout.Host(m.host()), Columns: layout.Host(staged)})
 		return
 	}
 	args := []reflect.Value{m.structs.Slice3(m.lo, m.hi, m.hi)}

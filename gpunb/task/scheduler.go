@@ -67,12 +67,12 @@ type Scheduler struct {
 	config Config // with the defaults filled in
 	engine *schedule.Engine
 	times  *history.Store
+	claims claims
 
 	mu          sync.Mutex
 	codelets    map[codeletKey]*schedule.Codelet
 	kernelTurns map[*gpunb.Kernel]*sync.Mutex
-	registered  []*copies // in the order of their addresses, without the empty ones
-	handles     int       // how many there have been
+	handles     int // how many there have been
 }
 
 // NewScheduler starts a scheduler's workers, which last until [Scheduler.Close].

@@ -64,7 +64,7 @@ type Task struct {
 // points at. A task may name the same elements twice, and then does both things to them.
 //
 // Submit checks the arguments against both versions of the codelet. It panics with a [*gpunb.Error], and queues nothing, if they
-// do not fit, if a handle was unregistered or is another scheduler's, or if s is closed.
+// do not fit, if a handle was unregistered or is another scheduler's, if a plain argument is a registered slice, or if s is closed.
 func (s *Scheduler) Submit(c Codelet, args ...any) *Task {
 	const op = "Submit"
 	t := s.valid(op).newTask(op, &c, args)
@@ -92,6 +92,14 @@ func (t *Task) Err() error {
 	return nil
 }
 
+// String returns what errors call the task: "task 3 (grow)" is the third that its scheduler was given.
+func (t *Task) String() string {
+	if t == nil {
+		return "<nil>"
+	}
+	return t.core.String()
+}
+
 func (s *Scheduler) newTask(op string, c *Codelet, given []any) *Task {
 	t := &Task{scheduler: s}
 	t.core.Job, t.core.Uses = (*job)(t), t.firstUse[:0]
@@ -110,6 +118,8 @@ func (s *Scheduler) newTask(op string, c *Codelet, given []any) *Task {
 			t.core.Uses = append(t.core.Uses, s.useOf(op, c, i, arg))
 		case anyHandle:
 			refuse(op, "argument %d of codelet %s is a bare handle; wrap it in Read, Write or ReadWrite", i+1, c.label())
+		default:
+			s.refuseRegistered(op, c, i, reflect.ValueOf(arg))
 		}
 		args = append(args, arg)
 	}
@@ -124,7 +134,7 @@ func (s *Scheduler) newTask(op string, c *Codelet, given []any) *Task {
 	if versions&schedule.GPU != 0 {
 		t.gpu = s.bindGPU(op, c, args)
 	}
-	t.core.Codelet = s.learned(c, versions)
+	t.core.Name, t.core.Codelet = c.name(), s.learned(c, versions)
 	return t
 }
 
@@ -140,6 +150,17 @@ func (s *Scheduler) useOf(op string, c *Codelet, i int, a Access) schedule.Use {
 	return schedule.Use{View: h.view, Mode: a.access.mode}
 }
 
+// refuseRegistered catches a slice that is given in place of its handle. The task would wait for nothing and find stale data.
+func (s *Scheduler) refuseRegistered(op string, c *Codelet, i int, arg reflect.Value) {
+	if arg.Kind() != reflect.Slice {
+		return
+	}
+	if owner := s.claims.overlapping(addressesOf(arg)); owner != nil {
+		refuse(op, "argument %d of codelet %s is a slice that belongs to %s; pass the handle or a piece, in Read, Write or ReadWrite",
+			i+1, c.label(), owner.label)
+	}
+}
+
 // job is a Task with the method that the engine calls.
 type job Task
 
@@ -150,4 +171,4 @@ func (j *job) Run(w *schedule.Worker, side schedule.Side) error {
 	return callFunc(j.cpu, j.cpuArgs)
 }
 
-func (j *job) Forget() { j.cpu, j.cpuArgs, j.gpu = nil, nil, nil }
+func (j *job) Forget() { j.cpu, j.cpuArgs, j.gpu, j.firstUse[0] = nil, nil, nil, schedule.Use{} }

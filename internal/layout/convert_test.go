@@ -46,11 +46,9 @@ type trial struct {
 // converter runs a job on copies of whole buffers. The job's structs are the given bytes of theirs.
 type converter func(l *Layout, job Job, structs []byte, lo, hi int, columns []byte)
 
-func natively(cores Cores) converter {
-	return func(l *Layout, job Job, structs []byte, lo, hi int, columns []byte) {
-		job.Structs, job.Columns = Host(structs[lo:hi]), Host(columns)
-		l.Native(job, cores)
-	}
+func natively(l *Layout, job Job, structs []byte, lo, hi int, columns []byte) {
+	job.Structs, job.Columns = Host(structs[lo:hi]), Host(columns)
+	l.Native(job)
 }
 
 func queued(do func(body func(*device.Call))) converter {
@@ -175,7 +173,7 @@ func drawTrial(t *rapid.T) trial {
 func TestRandomTypesNatively(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
-			drawTrial(t).check(t, natively(Serial))
+			drawTrial(t).check(t, natively)
 		}
 	})
 }
@@ -222,10 +220,10 @@ var corners = map[string]trial{
 
 func TestCornersNatively(t *testing.T) {
 	for _, tr := range corners {
-		tr.check(t, natively(Serial))
+		tr.check(t, natively)
 	}
-	trial{of: reflect.TypeFor[mixed](), before: 7, n: 3*grainBytes/16 + 5, after: 1}.check(t, natively(Parallel))
-	trial{of: reflect.TypeFor[uint64](), before: 7, n: 3*grainBytes/8 + 5, after: 1}.check(t, natively(Parallel))
+	trial{of: reflect.TypeFor[mixed](), before: 7, n: 3*grainBytes/16 + 5, after: 1}.check(t, natively)
+	trial{of: reflect.TypeFor[uint64](), before: 7, n: 3*grainBytes/8 + 5, after: 1}.check(t, natively)
 }
 
 func TestCornersAsCUDA(t *testing.T) {

@@ -2,7 +2,7 @@
 //
 // The columns of n elements lie in one piece of memory, of [Layout.Bytes] bytes, so one copy moves them all.
 // A [Job] converts in either direction: [Layout.Native] runs it in Go, and [Layout.Queue] as CUDA on any device.
-// hook.Arrays gives the *device.Call for that, and [Layout.Column] makes a kernel's argument of a column.
+// hook.Arrays gives the *device.Call for that.
 package layout
 
 import (
@@ -13,7 +13,6 @@ import (
 
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/fault"
-	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -123,10 +122,4 @@ func (l *Layout) Offset(field, n int) int { return l.pitch(n) * l.Fields[field].
 func (l *Layout) Bytes(n int) int {
 	last := len(l.Fields) - 1
 	return l.Offset(last, n) + n*l.Fields[last].Elem.Size
-}
-
-// Column returns what Kernel.Launch takes for one field, where columns is a *gpunb.Array that holds the columns of n elements.
-// It is checked against the kernel's parameter as an array of the field's type is, and serves no other purpose.
-func (l *Layout) Column(op string, columns any, field, n int) any {
-	return hook.Arrays.View(op, columns, l.Fields[field].Elem, l.Offset(field, n), n, nil)
 }

@@ -6,15 +6,6 @@ import (
 	"github.com/gpunb/gpunb/internal/parallel"
 )
 
-// Cores says how much of the host a native conversion may use.
-type Cores bool
-
-// The choices.
-const (
-	Serial   Cores = false
-	Parallel Cores = true
-)
-
 const (
 	// blockBytes of structs stay in the first cache while each field has its turn.
 	blockBytes = 8 << 10
@@ -22,13 +13,9 @@ const (
 	grainBytes = 256 << 10
 )
 
-// Native runs a job in Go, on the Host side of its memories. It needs no device and no compiler.
-func (l *Layout) Native(job Job, cores Cores) {
+// Native runs a job in parallel Go, on the Host side of its memories. It needs no device and no compiler.
+func (l *Layout) Native(job Job) {
 	n, _ := l.count(job)
-	if cores == Serial {
-		l.nativeRange(job, 0, n)
-		return
-	}
 	parallel.For(n, max(1, grainBytes/l.Elem.Size), func(lo, hi int) { l.nativeRange(job, lo, hi) })
 }
 

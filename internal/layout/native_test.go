@@ -32,7 +32,7 @@ func BenchmarkNative(b *testing.B) {
 				var ours, plain time.Duration
 				for b.Loop() {
 					start := time.Now()
-					l.Native(job, Serial)
+					l.nativeRange(job, 0, n)
 					ours += time.Since(start)
 					start = time.Now()
 					loops[direction]()

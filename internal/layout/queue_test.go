@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/compiler"
 	"github.com/gpunb/gpunb/internal/cpu"
 	"github.com/gpunb/gpunb/internal/device"
@@ -91,20 +90,5 @@ func TestKernelsCompileForCards(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestColumnIsAKernelArgument(t *testing.T) {
-	nvrtctest.Require(t)
-	const n = 3
-	l, _ := Of(reflect.TypeFor[mixed]())
-	columns := gpunb.Zeros[byte](l.Bytes(n))
-	k := gpunb.MustCompile(`__global__ void number(long long* id) { id[threadIdx.x] = threadIdx.x + 1; }`).Kernel("number")
-	k.Launch(gpunb.Threads(n, n), l.Column("test", columns, 2, n))
-	if err := gpunb.Compare(gpunb.Reinterpret[int64](columns.Slice(l.Offset(2, n), l.Bytes(n))), []int64{1, 2, 3}).Err(); err != nil {
-		t.Error(err)
-	}
-	if err := gpunb.Try(func() { k.Launch(gpunb.Threads(n, n), l.Column("test", columns, 1, n)) }); err == nil {
-		t.Error("a column of float32 passed for long long*")
 	}
 }

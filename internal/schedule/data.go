@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/gpunb/gpunb/internal/fault"
@@ -14,7 +13,7 @@ import (
 type Copies interface {
 	// Reserve makes sure of the memory on the GPU. It may panic.
 	Reserve(w *Worker)
-	// Move makes elements lo to hi-1 on the given side equal to the other side's, before it returns. It may panic.
+	// Move makes elements lo to hi-1 on the given side equal to the other side's. It may panic, but leaves no work queued.
 	// Ranges that do not overlap may move at the same time.
 	Move(w *Worker, to Side, lo, hi int)
 	// MoveTime estimates Move for n elements. It must be quick.
@@ -30,12 +29,11 @@ type Data struct {
 	copies   Copies
 	elemSize int
 	number   uint64
-	// parts covers the elements in order, and every view starts and ends where a part does.
-	parts []segment
+	whole    View
 	// empty orders the tasks on views with no elements. It is never stale or spoiled.
-	empty   [1]segment
+	empty   segment
 	pending int
-	causes  []*cause // of the failures of tasks that named it
+	causes  []*cause // has those of the unseen failures of tasks that named it
 
 	// noRoomUntil keeps tasks that have a choice off a full GPU, until the engine has released so many data.
 	noRoomUntil uint64
@@ -44,8 +42,10 @@ type Data struct {
 }
 
 // segment is a range of elements that all tasks so far have treated alike.
+// The segments of some data make a list, and every view starts and ends where one does.
 type segment struct {
 	lo, hi int
+	next   *segment
 	// writer and readers are the last task submitted that writes, and those after it.
 	writer  *Task
 	readers []*Task
@@ -61,6 +61,7 @@ type View struct {
 	Data   *Data
 	Lo, Hi int
 
+	first *segment
 	// streak counts the tasks in a row, up to the latest submitted, that ran streakOf on this view.
 	streakOf *Codelet
 	streak   int
@@ -76,18 +77,12 @@ func (v *View) note(c *Codelet) {
 	v.streak++
 }
 
-// segments is valid until the lock is released.
-func (v *View) segments() []segment {
-	if v.Lo == v.Hi {
-		return v.Data.empty[:]
+// after returns the segment of v that follows s, or nil.
+func (v *View) after(s *segment) *segment {
+	if s.hi >= v.Hi {
+		return nil
 	}
-	return v.Data.between(v.Lo, v.Hi)
-}
-
-func (d *Data) between(lo, hi int) []segment {
-	first := sort.Search(len(d.parts), func(i int) bool { return d.parts[i].hi > lo })
-	rest := d.parts[first:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].lo >= hi })]
+	return s.next
 }
 
 func (d *Data) usable() error {
@@ -106,9 +101,12 @@ func (e *Engine) Register(name string, copies Copies, n, elemSize int) (*View, e
 	}
 	e.registrations++
 	d := &Data{Name: name, copies: copies, elemSize: elemSize, number: e.registrations}
-	d.parts, d.empty[0].valid = []segment{{hi: n, valid: CPU}}, CPU
+	d.empty.valid, d.whole = CPU, View{Data: d, Hi: n, first: &d.empty}
+	if n > 0 {
+		d.whole.first = &segment{hi: n, valid: CPU}
+	}
 	e.data[d] = true
-	return &View{Data: d, Hi: n}, nil
+	return &d.whole, nil
 }
 
 // registered returns the data in the order that it came.
@@ -121,25 +119,27 @@ func (e *Engine) Cut(v *View, n int) ([]View, error) {
 	views := make([]View, n)
 	for i, lo := 0, v.Lo; i < n; i++ {
 		hi := lo + (v.Len()+n-1-i)/n
-		views[i], lo = View{Data: v.Data, Lo: lo, Hi: hi}, hi
+		views[i], lo = View{Data: v.Data, Lo: lo, Hi: hi, first: &v.Data.empty}, hi
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := v.Data.usable(); err != nil {
 		return nil, err
 	}
-	parts, cuts := make([]segment, 0, len(v.Data.parts)+n), views
-	for _, s := range v.Data.parts {
-		for ; len(cuts) > 0 && cuts[0].Hi < s.hi; cuts = cuts[1:] {
-			if at := cuts[0].Hi; at > s.lo {
-				front := s
-				front.hi, front.readers, s.lo = at, slices.Clone(s.readers), at
-				parts = append(parts, front)
-			}
+	s := v.first
+	for i := 0; i < n && views[i].Len() > 0; i++ {
+		at := views[i].Lo
+		for s.hi <= at {
+			s = s.next
 		}
-		parts = append(parts, s)
+		if s.lo < at { // the front keeps its address, since views start there
+			back := *s
+			back.lo, back.readers = at, slices.Clone(s.readers)
+			s.hi, s.next = at, &back
+			s = &back
+		}
+		views[i].first = s
 	}
-	v.Data.parts = parts
 	return views, nil
 }
 
@@ -148,9 +148,8 @@ func (v *View) written(t *Task, started bool) {
 	if v.Len() == 0 {
 		return
 	}
-	segments := v.segments()
-	for i := range segments {
-		if s := &segments[i]; t.failure == nil {
+	for s := v.first; s != nil; s = v.after(s) {
+		if t.failure == nil {
 			s.valid, s.spoiled = t.side, nil
 		} else {
 			s.spoiled = t.failure.cause
@@ -163,20 +162,18 @@ func (v *View) written(t *Task, started bool) {
 
 // distrust makes v stale on a side, wherever the other side has it.
 func (v *View) distrust(side Side) {
-	segments := v.segments()
-	for i := range segments {
-		if segments[i].valid == Both {
-			segments[i].valid = side.other()
+	for s := v.first; s != nil; s = v.after(s) {
+		if s.valid == Both {
+			s.valid = side.other()
 		}
 	}
 }
 
 // count returns how many of v's elements have exactly the given valid copies.
 func (v *View) count(valid Side) (n int) {
-	segments := v.segments()
-	for i := range segments {
-		if segments[i].valid == valid {
-			n += segments[i].hi - segments[i].lo
+	for s := v.first; s != nil; s = v.after(s) {
+		if s.valid == valid {
+			n += s.hi - s.lo
 		}
 	}
 	return n
@@ -184,10 +181,9 @@ func (v *View) count(valid Side) (n int) {
 
 // spoiled returns why some of v lacks what a task was to write, or nil.
 func (v *View) spoiled() *cause {
-	segments := v.segments()
-	for i := range segments {
-		if why := segments[i].spoiled; why != nil {
-			return why
+	for s := v.first; s != nil; s = v.after(s) {
+		if s.spoiled != nil {
+			return s.spoiled
 		}
 	}
 	return nil

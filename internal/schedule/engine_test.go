@@ -118,14 +118,42 @@ func TestFinishedReadersAreDropped(t *testing.T) {
 	for range 1000 {
 		wantError(t, r.outcome(r.start(CPU, nothing, Use{data.View, Read})), nil)
 	}
-	if kept := len(data.Data.parts[0].readers); kept > 8 {
+	if kept := len(data.first.readers); kept > 8 {
 		t.Errorf("%d readers are kept", kept)
+	}
+}
+
+func TestSeenFailuresAreDropped(t *testing.T) {
+	r := newRig(t, nil)
+	data, broken := r.register("data", 1), func(Side) error { return errBroken }
+	r.start(CPU, func(Side) error { return context.DeadlineExceeded }, Use{data.View, Read})
+	for range 1000 {
+		wantError(t, r.outcome(r.start(CPU, broken, Use{data.View, Read})), errBroken)
+	}
+	wantError(t, r.outcome(r.start(CPU, nothing, Use{data.View, Write})), nil)
+	if kept := max(len(data.Data.causes), len(r.unreported)); kept > 8 {
+		t.Errorf("%d failures are kept", kept)
+	}
+	wantError(t, r.Unregister(data.Data), context.DeadlineExceeded)
+}
+
+func TestCuttingAPieceCostsNothingForTheOthers(t *testing.T) {
+	const pieces, mostBytesEach = 2000, 2000
+	cut := newRig(t, nil).register("data", make([]int, 2*pieces)...)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for _, piece := range cut.cut(pieces) {
+		_, _ = cut.rig.Cut(piece, 2)
+	}
+	runtime.ReadMemStats(&after)
+	if each := (after.TotalAlloc - before.TotalAlloc) / pieces; each > mostBytesEach {
+		t.Errorf("each cut took %d bytes", each)
 	}
 }
 
 func TestLogIsBounded(t *testing.T) {
 	r := newRig(t, nil)
-	c := newCodelet("job")
+	c := newCodelet()
 	for range MaxEvents + 7 {
 		_ = r.Submit(&Task{Codelet: c, Job: jobFunc(nothing), Allowed: CPU})
 	}
@@ -197,7 +225,7 @@ func TestWaitingInsideIsRefused(t *testing.T) {
 	data := r.register("data", 1)
 	refusals := make(chan error, 6)
 	r.start(GPU, func(Side) error {
-		refusal := r.Run(&Task{Codelet: newCodelet("inner"), Job: jobFunc(nothing), Allowed: CPU})
+		refusal := r.Run(&Task{Codelet: newCodelet(), Job: jobFunc(nothing), Allowed: CPU})
 		for _, err := range []error{refusal, r.Wait(), r.Close(), r.Unregister(data.Data), r.outcome(r.increment(GPU, data.View))} {
 			refusals <- err
 		}

@@ -44,10 +44,18 @@ type failure struct {
 	cause *cause
 }
 
-func (t *Task) String() string { return fmt.Sprintf("task %d (%s)", t.number, t.Codelet.Name) }
+func (t *Task) String() string { return fmt.Sprintf("task %d (%s)", t.number, t.Name) }
 
 // brief leaves out the "gpunb: " that would be repeated.
 func brief(err error) string { return strings.TrimPrefix(err.Error(), "gpunb: ") }
+
+// returned describes a task's result. It takes the text now, since the user's Error method must not run under the lock.
+func returned(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fault.Error{Message: brief(err), Err: err}
+}
 
 // panicked describes a recovered value. It must be called by the deferred function, to find the place.
 func panicked(value any) error {
@@ -131,9 +139,8 @@ func (e *Engine) lose(err error) {
 	var names []string
 	for _, d := range e.registered() {
 		lost := false
-		for i := range d.parts {
-			s := &d.parts[i]
-			if s.valid == GPU && s.lo < s.hi {
+		for s := d.whole.first; s != nil; s = d.whole.after(s) {
+			if s.valid == GPU {
 				s.spoiled, lost = e.loss, true
 			}
 			s.valid = CPU
@@ -160,17 +167,23 @@ func (e *Engine) noteFailure(t *Task) {
 	e.noteUnseen(why, t.failure.err)
 	for _, use := range t.Uses {
 		if d := use.View.Data; len(d.causes) == 0 || d.causes[len(d.causes)-1] != why {
-			d.causes = append(d.causes, why)
+			d.causes = appendPruning(d.causes, why, (*cause).isSeen)
 		}
 	}
 }
+
+func (c *cause) isSeen() bool { return c.unseen == nil }
 
 func (e *Engine) noteUnseen(why *cause, err *fault.Error) {
 	if why.count++; why.unseen == nil {
 		why.unseen = err
 	}
 	if !why.listed {
-		why.listed, e.unreported = true, append(e.unreported, why)
+		why.listed = true
+		e.unreported = appendPruning(e.unreported, why, func(c *cause) bool {
+			c.listed = !c.isSeen()
+			return !c.listed
+		})
 	}
 }
 
@@ -203,7 +216,7 @@ func (e *Engine) report(causes []*cause) error {
 	var errs []error
 	others := 0
 	for _, c := range causes {
-		if c.unseen == nil {
+		if c.isSeen() {
 			continue
 		}
 		if others, errs = others+c.count, append(errs, c.unseen); len(lines) < mostShown {

@@ -98,12 +98,12 @@ type jobFunc func(side Side) error
 func (f jobFunc) Run(_ *Worker, side Side) error { return f(side) }
 func (jobFunc) Forget()                          {}
 
-func newCodelet(name string) *Codelet {
-	return &Codelet{Name: name, Times: [Both]*history.Model{CPU: new(history.Model), GPU: new(history.Model)}}
+func newCodelet() *Codelet {
+	return &Codelet{Times: [Both]*history.Model{CPU: new(history.Model), GPU: new(history.Model)}}
 }
 
 func (r *rig) start(allowed Side, job jobFunc, uses ...Use) *Task {
-	t := &Task{Codelet: newCodelet("job"), Job: job, Uses: uses, Allowed: allowed}
+	t := &Task{Name: "job", Codelet: newCodelet(), Job: job, Uses: uses, Allowed: allowed}
 	if err := r.Submit(t); err != nil {
 		r.t.Error(err)
 	}

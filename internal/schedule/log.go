@@ -8,7 +8,7 @@ import (
 	"github.com/gpunb/gpunb/internal/timeline"
 )
 
-// MaxEvents bounds the memory of the log, at 3 MiB.
+// MaxEvents bounds the memory of the log, at 3.5 MiB.
 const MaxEvents = 1 << 16
 
 // Timing is when a piece of work ran.
@@ -43,7 +43,7 @@ func (t Timing) Sample() (took time.Duration, ok bool) {
 
 // Event is one piece of work in the log.
 type Event struct {
-	Name       *string
+	Name       string
 	Worker     *Worker
 	Start, End time.Duration
 	Bytes      int
@@ -71,14 +71,14 @@ type log struct {
 }
 
 // Log records a transfer or a conversion.
-func (w *Worker) Log(kind timeline.Kind, name *string, t Timing, bytes int, failed bool) {
+func (w *Worker) Log(kind timeline.Kind, name string, t Timing, bytes int, failed bool) {
 	w.engine.mu.Lock()
 	defer w.engine.mu.Unlock()
 	w.engine.add(Event{name, w, t.Start, t.End, bytes, kind, t.side, failed})
 }
 
 func (e *Engine) logTask(w *Worker, t *Task, failed bool) {
-	e.add(Event{&t.Codelet.Name, w, w.timing.Start, w.timing.End, 0, timeline.Compute, t.side, failed})
+	e.add(Event{t.Name, w, w.timing.Start, w.timing.End, 0, timeline.Compute, t.side, failed})
 }
 
 func (l *log) add(event Event) {

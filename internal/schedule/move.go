@@ -5,38 +5,36 @@ func (w *Worker) fetch(v *View, to Side) {
 	e := w.engine
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for at := v.Lo; at < v.Hi && e.loss == nil; {
-		rest := v.Data.between(at, v.Hi)
+	for s := v.first; s != nil && e.loss == nil; {
 		switch {
-		case rest[0].valid&to != 0:
-			at = rest[0].hi
-		case rest[0].moving:
+		case s.valid&to != 0 || v.Len() == 0:
+			s = v.after(s)
+		case s.moving:
 			e.changed.Wait()
 		default:
-			end := at
-			for i := 0; i < len(rest) && rest[i].valid&to == 0 && !rest[i].moving; i++ {
-				rest[i].moving, end = true, rest[i].hi
+			stretch := View{Data: v.Data, Lo: s.lo, first: s}
+			for stale := s; stale != nil && stale.valid&to == 0 && !stale.moving; stale = v.after(stale) {
+				stale.moving, stretch.Hi = true, stale.hi
 			}
-			w.move(v.Data, to, at, end)
+			w.move(&stretch, to)
 		}
 	}
 }
 
 // move releases the lock while it works, and has it again however that ends.
-func (w *Worker) move(d *Data, to Side, lo, hi int) {
+func (w *Worker) move(v *View, to Side) {
 	e, arrived := w.engine, false
 	e.mu.Unlock()
 	defer func() {
 		e.mu.Lock()
-		moved := d.between(lo, hi) // it may have been cut meanwhile
-		for i := range moved {
-			if moved[i].moving = false; arrived && e.loss == nil {
-				moved[i].valid = Both
+		for s := v.first; s != nil; s = v.after(s) {
+			if s.moving = false; arrived && e.loss == nil {
+				s.valid = Both
 			}
 		}
 		e.changed.Broadcast()
 	}()
-	d.copies.Move(w, to, lo, hi)
+	v.Data.copies.Move(w, to, v.Lo, v.Hi)
 	arrived = true
 }
 
@@ -64,7 +62,7 @@ func (e *Engine) release(d *Data) {
 	e.callerTurn.Lock()
 	defer e.callerTurn.Unlock()
 	e.mu.Lock()
-	released, whole := d.released, &View{Data: d, Hi: d.parts[len(d.parts)-1].hi}
+	released, whole := d.released, &d.whole
 	away := whole.count(GPU) > 0
 	d.leaving = true
 	e.mu.Unlock()
@@ -80,7 +78,7 @@ func (e *Engine) release(d *Data) {
 		if w.err != nil {
 			e.noteStranded(d, w)
 		}
-		d.released, d.parts, d.empty = true, []segment{{}}, [1]segment{}
+		d.released = true
 		e.releases++
 		delete(e.data, d)
 	}()

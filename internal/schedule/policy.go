@@ -85,9 +85,8 @@ func (e *Engine) estimates(t *Task, cpu estimate) (_, gpu estimate) {
 
 // prefers reports whether the GPU is the better side.
 func (e *Engine) prefers(gpu, cpu *estimate) bool {
-	// The simulator runs on the CPU's cores, so it is no help to them with work that it is much slower at.
-	const worthHelping = 4
-	if e.config.Simulated && gpu.cost() > worthHelping*cpu.cost() {
+	// The simulator runs on the CPU's cores, so it shortens no queue there.
+	if e.config.Simulated && gpu.cost() >= cpu.cost() {
 		return false
 	}
 	// Results come home one after another at the end, while a backlog on the CPU is shared by all its workers.

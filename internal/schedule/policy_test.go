@@ -129,6 +129,9 @@ func TestCalibratedPolicyAgainstPinning(t *testing.T) {
 		{"tiny and large", independent([2]int{3000, 10}, [2]int{8, 1e6}), heavy, 0.5},
 		{"large and tiny", independent([2]int{8, 1e6}, [2]int{3000, 10}), heavy, 0.5},
 		{"a short backlog keeps nothing off the GPU", independent([2]int{50, 10}, [2]int{1, 1e6}), rates(30, 0.1), 1},
+		{"BenchmarkPolicies, mixed", independent([2]int{5000, 4}, [2]int{26, 1 << 16}, [2]int{5000, 4}), heavy, 0.5},
+		{"BenchmarkPolicies, large", independent([2]int{26, 1 << 16}), heavy, 1.1},
+		{"BenchmarkPolicies, light", independent([2]int{52, 1 << 16}), light, 1.1},
 		{"the GPU wins", independent([2]int{40, 1e6}), heavy, 1.1},
 		{"transfers make the CPU win", independent([2]int{100, 1e6}), light, 1.1},
 		{"launches make the CPU win", independent([2]int{2000, 10}), light, 1.1},
@@ -138,7 +141,7 @@ func TestCalibratedPolicyAgainstPinning(t *testing.T) {
 		{"a short chain does not", chain(3, 1e6, false), light, 1.1},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			c := newCodelet("")
+			c := newCodelet()
 			onCPU, _ := timeOf(test.load, Config{}, c, test.work, CPU)
 			onGPU, _ := timeOf(test.load, Config{}, c, test.work, GPU)
 			free, m := timeOf(test.load, Config{}, c, test.work, Both)
@@ -162,7 +165,7 @@ func TestCalibrationSparesTheSlowSide(t *testing.T) {
 	} {
 		for name, load := range map[string]workload{"independent": independent([2]int{30, 1e6}), "chain": chain(30, 1e6, false)} {
 			t.Run(fmt.Sprint(name, test.config.Simulated, test.slow), func(t *testing.T) {
-				c, tries := newCodelet(""), 0
+				c, tries := newCodelet(), 0
 				for range 4 { // as in as many cells
 					_, m := timeOf(load, test.config, c, test.work, Both)
 					tries += m.ran[test.slow]
@@ -184,14 +187,14 @@ func TestCalibrationFindsTheFastSide(t *testing.T) {
 		"the CPU, though the GPU is tried first": {chain(200, 1e4, true), rates(1, 100), CPU},
 		"the GPU, though the CPU is tried first": {chain(200, 1000, true), rates(10_000, 1), GPU},
 	} {
-		if _, m := timeOf(test.load, Config{}, newCodelet(""), test.work, Both); m.ran[test.fast] < 170 {
+		if _, m := timeOf(test.load, Config{}, newCodelet(), test.work, Both); m.ran[test.fast] < 170 {
 			t.Errorf("%s: it ran only %d of 200 tasks", name, m.ran[test.fast])
 		}
 	}
 }
 
 func TestTinyTasksDoNotKeepLargeOnesOffTheGPU(t *testing.T) {
-	c, work := newCodelet(""), rates(1000, 0.1)
+	c, work := newCodelet(), rates(1000, 0.1)
 	timeOf(chain(5, 10, true), Config{}, c, work, GPU)
 	timeOf(chain(5, 10, true), Config{}, c, work, CPU)
 	if _, m := timeOf(independent([2]int{8, 1e6}), Config{}, c, work, Both); m.ran[CPU] > 0 {
@@ -200,15 +203,18 @@ func TestTinyTasksDoNotKeepLargeOnesOffTheGPU(t *testing.T) {
 }
 
 func TestSimulatorDoesNotTakeCoresForSlowWork(t *testing.T) {
-	c, load, work := newCodelet(""), independent([2]int{5000, 1000}), rates(100, 5000)
-	timeOf(chain(3, 1000, true), Config{Simulated: true}, c, work, GPU)
-	if _, m := timeOf(load, Config{Simulated: true}, c, work, Both); m.ran[GPU] > 0 {
-		t.Errorf("%d tasks ran in the simulator", m.ran[GPU])
+	for _, slowdown := range []float64{2, 50} {
+		c, load, work := newCodelet(), independent([2]int{5000, 1000}), rates(1000, 1000*slowdown)
+		timeOf(chain(3, 1000, true), Config{Simulated: true}, c, work, GPU)
+		timeOf(chain(3, 1000, true), Config{Simulated: true}, c, work, CPU)
+		if _, m := timeOf(load, Config{Simulated: true}, c, work, Both); m.ran[GPU] > 0 {
+			t.Errorf("%d tasks ran in a simulator that is %v times slower", m.ran[GPU], slowdown)
+		}
 	}
 }
 
 func TestEagerIgnoresTimes(t *testing.T) {
-	c, load, work := newCodelet(""), independent([2]int{16, 1e6}), rates(1000, 0.1)
+	c, load, work := newCodelet(), independent([2]int{16, 1e6}), rates(1000, 0.1)
 	timeOf(load, Config{}, c, work, CPU)
 	timeOf(load, Config{}, c, work, GPU)
 	_, m := timeOf(load, Config{Eager: true}, c, work, Both)

@@ -25,7 +25,6 @@ type Use struct {
 
 // Codelet is what tasks of the same code share. It belongs to one engine.
 type Codelet struct {
-	Name string
 	// Times has the run times by side and bytes. A side that has no version of the code has none.
 	Times [Both]*history.Model
 
@@ -44,6 +43,7 @@ type Job interface {
 
 // Task is one run of a codelet. Its maker sets the exported fields, and must then leave it alone.
 type Task struct {
+	Name    string
 	Codelet *Codelet
 	Job     Job
 	Uses    []Use
@@ -117,9 +117,8 @@ func (e *Engine) submit(t *Task) error {
 		use.View.Data.pending++
 		use.View.note(t.Codelet)
 		t.bytes += use.View.Len() * use.View.Data.elemSize
-		segments := use.View.segments()
-		for i := range segments {
-			segments[i].order(t, use.Mode)
+		for s := use.View.first; s != nil; s = use.View.after(s) {
+			s.order(t, use.Mode)
 		}
 	}
 	if t.waitingFor == 0 {
@@ -134,11 +133,7 @@ func (e *Engine) submit(t *Task) error {
 func (s *segment) order(t *Task, mode Mode) {
 	t.follow(s.writer)
 	if mode == Read {
-		if len(s.readers) == cap(s.readers) { // data that is only ever read must not keep all its readers
-			s.readers = slices.DeleteFunc(s.readers, func(r *Task) bool { return r.done })
-			s.readers = slices.Grow(s.readers, len(s.readers))
-		}
-		s.readers = append(s.readers, t)
+		s.readers = appendPruning(s.readers, t, func(reader *Task) bool { return reader.done })
 		return
 	}
 	for _, reader := range s.readers {
@@ -146,6 +141,15 @@ func (s *segment) order(t *Task, mode Mode) {
 	}
 	clear(s.readers)
 	s.writer, s.readers = t, s.readers[:0]
+}
+
+// appendPruning appends to a list that must not keep all that it ever held. It drops the spent items when the list is full.
+func appendPruning[T any](list []T, item T, spent func(T) bool) []T {
+	if len(list) == cap(list) {
+		list = slices.DeleteFunc(list, spent)
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }
 
 func (t *Task) follow(earlier *Task) {
@@ -201,7 +205,7 @@ func (e *Engine) finish(t *Task, f *failure, started bool) {
 			e.ready.push(later)
 		}
 	}
-	t.successors = nil
+	t.successors, t.Uses = nil, nil // a task that is kept must not keep its data
 	t.Job.Forget()
 	if t.finished != nil {
 		close(t.finished)

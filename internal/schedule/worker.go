@@ -49,9 +49,9 @@ type outcome struct {
 
 func (w *Worker) work() {
 	w.goroutine.Store(goroutineNumber())
-	returned := false
+	ended := false
 	defer func() {
-		if returned {
+		if ended {
 			w.engine.running.Done()
 		} else { // a task called runtime.Goexit
 			go w.work()
@@ -60,7 +60,7 @@ func (w *Worker) work() {
 	for {
 		t, mustPrepare := w.next()
 		if t == nil {
-			returned = true
+			ended = true
 			return
 		}
 		w.attempt(func() error { return w.run(t, mustPrepare) })
@@ -152,7 +152,7 @@ func (w *Worker) attempt(f func() error) {
 			w.lost = w.engine.config.Recover(w)
 		}
 	}()
-	w.err = f()
+	w.err = returned(f())
 }
 
 func (w *Worker) run(t *Task, mustPrepare bool) error {
