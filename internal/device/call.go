@@ -20,7 +20,8 @@ type Call struct {
 
 	stream *pool.Stream
 	held   []*pool.Buffer
-	queued bool // there is work that nobody has waited for
+	queued bool       // there is work that nobody has waited for
+	trace  *callTrace // nil outside Trace
 
 	launch    driver.Launch
 	args      []uint64 // the next launch's parameters, each padded to whole words
@@ -46,7 +47,11 @@ func (d *Device) Do(op string, s *pool.Stream, body func(*Call)) {
 	if timing() && !d.IsGPU() {
 		defer begin(hostCall)()
 	}
-	body(c)
+	if tracers.Load() == 0 {
+		body(c)
+	} else {
+		c.runTraced(body)
+	}
 	if c.queued && s == nil && !timing() {
 		c.Wait()
 	}
@@ -79,6 +84,7 @@ func (c *Call) Stream() driver.Stream {
 
 // Wait blocks until the work on the call's stream is done.
 func (c *Call) Wait() {
+	c.traceWait()
 	due := c.Device.statuses.due(c.Stream())
 	c.Check(c.Device.wait(c.Stream()))
 	c.queued = false
@@ -93,6 +99,7 @@ func (c *Call) queue() {
 	for _, s := range stopwatches() {
 		c.Check(s.resume(c.Device))
 	}
+	c.traceWork()
 }
 
 // Queue comes before work that another library queues, which the call then times and waits for as its own.
@@ -152,19 +159,20 @@ func (c *Call) Copy(dst, src driver.Memory) {
 
 // Upload copies the user's data to the device.
 func (c *Call) Upload(dst driver.Memory, src []byte) {
-	c.transfer(src, func() error { return c.Device.Driver.Upload(dst, src, c.Stream()) })
+	c.transfer("upload", src, func() error { return c.Device.Driver.Upload(dst, src, c.Stream()) })
 }
 
 // Download copies the user's data from the device.
 func (c *Call) Download(dst []byte, src driver.Memory) {
-	c.transfer(dst, func() error { return c.Device.Driver.Download(dst, src, c.Stream()) })
+	c.transfer("download", dst, func() error { return c.Device.Driver.Download(dst, src, c.Stream()) })
 }
 
-func (c *Call) transfer(host []byte, move func() error) {
+func (c *Call) transfer(name string, host []byte, move func() error) {
 	switch {
 	case len(host) == 0:
 	case c.stream != nil:
 		// A copy on a stream is meant to overlap other work, so it cannot be timed apart.
+		c.traceCopy(name, len(host))
 		c.queue()
 		c.Check(move())
 		if !c.Device.Driver.IsPinned(host) {
@@ -175,10 +183,12 @@ func (c *Call) transfer(host []byte, move func() error) {
 			aside(waiting, c.Device, c.Wait) // or the copy would be charged for the kernels before it
 		}
 		aside(copying, c.Device, func() {
+			c.traceCopy(name, len(host))
 			c.Check(move())
 			c.Wait()
 		})
 	}
+	c.traceEnd()
 	runtime.KeepAlive(host)
 }
 

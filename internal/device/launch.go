@@ -37,6 +37,7 @@ func (c *Call) Own(file, name string) Kernel {
 	d.mu.Lock()
 	load := d.own[name]
 	if load == nil {
+		c.traceEnd() // the wait for the compiler is no work
 		load = sync.OnceValues(func() (f driver.Function, err error) {
 			Compiling(func() { f, err = d.loadOwn(file, name) })
 			return f, err
@@ -137,6 +138,7 @@ func (c *Call) Launch(k Kernel, shape Shape, params ...Param) {
 	c.queue()
 	if c.ListArrays {
 		noteSimulation(c.Device)
+		c.traceSimulation()
 	}
 	c.Check(c.Device.Driver.Launch(l))
 	c.Device.noteLaunch(k.Name, l.Stream)

@@ -29,6 +29,7 @@ type Status struct {
 // take follows launches that began when the given number of failures had been taken. It returns the failure that they
 // may have met, if there was one, and clears the record. The caller holds mu.
 func (st *Status) take(c *Call, takenBefore uint64) (failure string) {
+	c.traceWait()
 	d, s, record := c.Device.Driver, c.Stream(), make([]byte, st.Memory.Size)
 	c.Check(cmp.Or(d.Download(record, st.Memory, s), d.Sync(s)))
 	if binary.LittleEndian.Uint64(record) != 0 {
