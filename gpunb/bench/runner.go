@@ -3,28 +3,60 @@ package bench
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/device"
+	"github.com/gpunb/gpunb/internal/simulate"
 )
 
-// runner takes the samples of one contender at one size.
+const (
+	// shortRun is the longest Run that the state of the caches, or the cost of a launch, makes a difference to.
+	shortRun = 10 * time.Millisecond
+	// hostBatchTime is long enough to make the cost of reading the host's clock vanish.
+	hostBatchTime = 50 * time.Microsecond
+	// hostClockLimit is about 30 readings of that clock.
+	hostClockLimit = time.Microsecond
+)
+
+// runner takes the samples of one contender in one case.
 type runner struct {
+	machine machine
+	flushL2 bool
 	trial   Trial
 	result  Measurement
-	samples []gpunb.Timing
-	spent   time.Duration
+
+	last     reading       // of the latest single Run
+	shortest time.Duration // of all single Runs, by the wall clock
+	queuing  time.Duration // how long the latest took to return
+	// hostBatch is the calls in a sample on cpu. A GPU is given one at a time, unless there is a queue.
+	hostBatch int
+	queue     *queue
+
+	walls, devices, transfers []float64 // seconds for one Run
+	spent                     time.Duration
 }
 
-// prepare sets a contender up, warms it up and checks its result.
-func prepare(contender Contender, c Case) *runner {
-	r := &runner{result: Measurement{Contender: contender.Name, Case: c}}
+// prepare sets a contender up, runs it once and checks its result.
+func (r *runner) prepare(contender Contender, c Case) {
+	r.result, r.hostBatch = Measurement{Contender: contender.Name, Case: c}, 1
+	before := device.CompileTime()
 	r.guard("Setup", func() { r.trial = contender.Setup(c) })
-	if r.result.Err == nil && r.trial.Run == nil {
-		r.result.Err = errors.New("the Trial from Setup has no Run")
+	r.result.Compile = device.CompileTime() - before
+	if r.result.Skipped = r.trial.Skip; r.trial.Skip != "" {
+		return
 	}
-	r.runOnce()
+	switch work := r.trial.Work; {
+	case r.result.Err != nil:
+	case r.trial.Run == nil:
+		r.result.Err = errors.New("the Trial from Setup has no Run")
+	case min(work.Elements, work.Bytes, work.Flops) < 0:
+		r.result.Err = fmt.Errorf("the Trial from Setup has negative Work: %+v", work)
+	default:
+		r.result.Work = work
+	}
+	r.reset()
+	r.result.Counts = simulate.Count(func() { r.timeCalls(1) })
 	if r.trial.Check != nil {
 		r.guard("Check", func() {
 			if err := r.trial.Check(); err != nil {
@@ -33,31 +65,6 @@ func prepare(contender Contender, c Case) *runner {
 		})
 		r.result.Checked = r.result.Err == nil
 	}
-	return r
-}
-
-func (r *runner) wantsSample(share time.Duration) bool {
-	taken := len(r.samples)
-	return r.result.Err == nil && taken < maxSamples && (taken < minSamples || r.spent < share)
-}
-
-func (r *runner) sample() {
-	start := time.Now()
-	r.samples = append(r.samples, r.runOnce())
-	r.spent += time.Since(start)
-}
-
-func (r *runner) runOnce() (took gpunb.Timing) {
-	if r.trial.Reset != nil {
-		r.guard("Reset", r.trial.Reset)
-	}
-	r.guard("Run", func() {
-		took = gpunb.Time(r.trial.Run)
-		if r.result.On = took.On.Name(); took.Simulated {
-			r.result.On = simulator
-		}
-	})
-	return took
 }
 
 // guard runs one step of a trial that has not yet failed, and records a panic as its failure.
@@ -77,22 +84,152 @@ func (r *runner) guard(step string, do func()) {
 	do()
 }
 
-func (r *runner) finish() Measurement {
+func (r *runner) reset() {
+	if r.trial.Reset != nil {
+		r.guard("Reset", r.trial.Reset)
+	}
+}
+
+// ready does all that comes before a timed Run.
+func (r *runner) ready() {
+	if r.reset(); r.flushL2 {
+		r.guard("Flushing L2", func() { r.machine.flush(r.last.On) })
+	}
+}
+
+// canBatch reports whether one Run may follow another with nothing in between.
+func (r *runner) canBatch() bool { return r.trial.Reset == nil && !r.flushL2 }
+
+// timeCalls calls Run n times over. The reading's Wall is without compiling.
+func (r *runner) timeCalls(n int) (took reading) {
+	r.guard("Run", func() {
+		var queuing time.Duration
+		took = r.machine.time(func() {
+			run, start := r.trial.Run, r.machine.now()
+			for range n {
+				run()
+			}
+			queuing = r.machine.now().Sub(start)
+		})
+		if !took.gpu { // then the work is done when Run returns, and the rest is the cost of timing
+			took.Device, took.Wall = max(0, took.Device-(took.Wall-queuing)), queuing
+		}
+		took.Wall = max(0, took.Wall-took.Compile)
+		r.result.Compile += took.Compile
+		if n == 1 {
+			if r.result.On == "" || took.Wall < r.shortest {
+				r.shortest = took.Wall
+			}
+			r.last, r.queuing = took, max(0, queuing-took.Compile)
+		}
+		if r.result.On = took.on.Name; took.Simulated {
+			r.result.On = simulator
+		}
+	})
+	return took
+}
+
+// warmUp repeats a short Run for a while, so that clocks speed up and pools fill, and then sizes the batches on cpu.
+func (r *runner) warmUp(span time.Duration, stopped func() bool) {
+	for start := r.machine.now(); r.result.Timed() && r.machine.now().Sub(start)+r.shortest < span && !stopped(); {
+		r.reset()
+		r.timeCalls(1)
+	}
+	if r.last.gpu || !r.canBatch() || r.shortest >= shortRun {
+		return
+	}
+	// A second look keeps one pause from ending the search.
+	tooShort := func() bool { return r.timeCalls(r.hostBatch).Wall < hostBatchTime }
+	for r.result.Timed() && r.hostBatch < 1<<20 && (tooShort() || tooShort()) { //nolint:staticcheck // each call measures anew
+		r.hostBatch *= 2
+	}
+}
+
+// sample takes one. A short Run follows an untimed one of its own, or its time would depend on who had the cache before.
+func (r *runner) sample() {
+	start := r.machine.now()
+	if r.shortest < shortRun && !r.flushL2 {
+		r.reset()
+		r.timeCalls(1)
+	}
+	r.ready()
+	took, calls := r.timeCalls(r.hostBatch), float64(r.hostBatch)
+	busy := took.Device.Seconds() / calls
+	if r.queue != nil {
+		busy = r.queue.net(r.timeQueued(r.queue.batch))
+	}
+	r.walls, r.devices = append(r.walls, took.Wall.Seconds()/calls), append(r.devices, busy)
+	r.transfers = append(r.transfers, took.Transfer.Seconds()/calls)
+	r.spent += r.machine.now().Sub(start)
+}
+
+func (r *runner) samplesBy(clock Clock) []float64 {
+	if clock == DeviceClock {
+		return r.devices
+	}
+	return r.walls
+}
+
+// staysOnGPU reports whether a GPU's clock sees all of Run's work.
+func (r *runner) staysOnGPU() bool { return r.last.gpu && r.last.Transfer == 0 }
+
+// finished is a measurement that waits to learn which clock the sweep ranks by.
+type finished struct {
+	Measurement
+	// unbatched says that a Reset or a flush came between all calls.
+	unbatched, gpu bool
+}
+
+func (r *runner) finish() finished {
 	m := r.result
-	if m.Err == nil {
-		m.Runs = len(r.samples)
-		m.Time = median(r.samples, func(t gpunb.Timing) time.Duration { return t.Wall - t.Compile })
-		m.Device = median(r.samples, func(t gpunb.Timing) time.Duration { return t.Device })
-		m.Transfer = median(r.samples, func(t gpunb.Timing) time.Duration { return t.Transfer })
+	switch {
+	case m.Err != nil:
+		m.Counts = nil
+	case m.Simulated():
+		m.Runs, m.Batch, m.Time, m.Device, m.Transfer = 1, 1, r.last.Wall, r.last.Device, r.last.Transfer
+	case m.Timed():
+		m.Runs, m.Batch, m.WallTimes, m.DeviceTimes = len(r.walls), r.hostBatch, summarize(r.walls), summarize(r.devices)
+		m.Time, m.Device, m.Transfer = asDuration(m.WallTimes.Median), asDuration(m.DeviceTimes.Median), asDuration(medianOf(r.transfers).Median)
+		if r.queue != nil {
+			m.Batch, m.LaunchCost = r.queue.batch, asDuration(r.queue.launchCost)
+		}
+	}
+	return finished{m, !r.canBatch(), r.last.gpu}
+}
+
+// rank fills in all that depends on the clock.
+func (f finished) rank(clock Clock, precision float64, peak Peak) Measurement {
+	m := f.Measurement
+	if m.Clock = clock; !m.Timed() {
+		return m
+	}
+	times := m.By(clock)
+	if m.Rates = m.Work.Per(times.Median); peak != (Peak{}) {
+		m.BandwidthShare, m.FlopsShare = m.Rates.Bytes/peak.Bandwidth, m.Rates.Flops/peak.Flops
+	}
+	m.Warnings = append(times.noise(precision), m.Warnings...)
+	if !f.gpu && f.unbatched && m.Time < hostClockLimit {
+		m.Warnings = append(m.Warnings, "one Run is too short for the clock, and a Reset or FlushL2 rules out batches")
+	}
+	if clock == DeviceClock && f.gpu && m.Device < m.LaunchCost/2 {
+		m.Warnings = append(m.Warnings, "the time is small beside the cost of a launch, which was taken off it")
 	}
 	return m
 }
 
-func median(samples []gpunb.Timing, part func(gpunb.Timing) time.Duration) time.Duration {
-	times := make([]time.Duration, len(samples))
-	for i, sample := range samples {
-		times[i] = part(sample)
+// asDuration rounds up to a nanosecond, since a time of 0 stands for none.
+func asDuration(seconds float64) time.Duration {
+	if seconds <= 0 {
+		return 0
 	}
-	slices.Sort(times)
-	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
+	return max(1, time.Duration(seconds*1e9+0.5))
+}
+
+// countInSimulator runs the contender again, with its arrays on the cpu.
+func countInSimulator(m machine, contender Contender, c Case) (*gpunb.Counts, error) {
+	defer gpunb.Use(gpunb.Default())
+	gpunb.Use(gpunb.CPU())
+	r := &runner{machine: m}
+	r.prepare(contender, c)
+	return r.result.Counts, r.result.Err
 }

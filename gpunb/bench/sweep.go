@@ -1,12 +1,11 @@
-// Package bench times rival ways to do one job over a range of sizes, after checking that each does it right.
+// Package bench times rival ways to do one job over sizes and other axes, after checking that each does it right.
 //
-// A [Sweep] names the sizes and the contenders. Its [Result] shows itself as a table, and package plotting
+// A [Sweep] names the cases and the contenders. Its [Result] shows itself as a table, and package plotting
 // draws it as a chart.
 package bench
 
 import (
-	"cmp"
-	"runtime"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,9 +13,8 @@ import (
 )
 
 const (
-	defaultBudget = 2 * time.Second
-	minSamples    = 3
-	maxSamples    = 1000
+	defaultBudget    = 2 * time.Second
+	defaultPrecision = 0.01
 )
 
 // Sweep is a race between contenders in each of several cases: every size, with every value of every axis.
@@ -69,55 +67,41 @@ type Trial struct {
 	Skip string
 }
 
-// Run measures every contender at every size.
+// Run measures every contender in every case.
 //
-// At each size it sets up all contenders, runs each once to warm it up, and checks its result. Then the
-// contenders take turns, so that a change in the machine's speed touches them alike. A contender that is
-// wrong, or that panics, gets a [Measurement.Err] for that size, and the sweep goes on.
+// In each case it sets up all contenders, runs each once and checks its result. Then they warm up and take turns, so that
+// a change in the machine's speed touches them alike. A contender that is wrong, or that panics, gets a [Measurement.Err]
+// for that case, and the sweep goes on. One whose kernels ran in the simulator is counted, and not run again.
 //
-// Run panics with a *gpunb.Error if there are no sizes or no contenders, if a size or a name is repeated,
-// if a size or the budget is negative, or if a contender lacks its name or its Setup.
+// A long sweep shows its progress. An interrupt makes Run return what it has, within 2 seconds: if a step outlasts those,
+// it is left running, and its case is lost. So the steps are called on another goroutine than Run's, one at a time.
+//
+// Run panics with a *gpunb.Error if there are no cases or no contenders, if a size, a name or an axis's value is
+// repeated, if a number is negative, if a name or a Setup is missing, or if Baseline or RankBy names nothing.
 func (s Sweep) Run() *Result {
 	s.validate()
-	share := cmp.Or(s.Budget, defaultBudget) / time.Duration(len(s.Sizes)*len(s.Contenders))
-	result := &Result{Title: s.Title}
-	for _, n := range s.Sizes {
-		runners := make([]*runner, len(s.Contenders))
-		for i, contender := range s.Contenders {
-			runners[i] = prepare(contender, Case{N: n})
-		}
-		// Set-up leaves garbage, which would otherwise be collected on some contender's time.
-		runtime.GC()
-		takeTurns(runners, share)
-		for _, r := range runners {
-			result.Measurements = append(result.Measurements, r.finish())
-		}
-	}
+	date, versions := time.Now().UTC().Truncate(time.Second), currentVersions()
+	r := &race{sweep: s, machine: new(thisMachine)}
+	r.watch(interruptGrace)
+	result := r.result()
+	result.Date, result.Versions = date, versions
 	return result
-}
-
-// takeTurns samples in rounds until each runner has failed or has used its share of the time.
-func takeTurns(runners []*runner, share time.Duration) {
-	for busy := true; busy; {
-		busy = false
-		for _, r := range runners {
-			if r.wantsSample(share) {
-				r.sample()
-				busy = true
-			}
-		}
-	}
 }
 
 func (s Sweep) validate() {
 	switch {
-	case len(s.Sizes) == 0:
-		refuse("Sizes is empty; give at least one size")
+	case len(s.Sizes) == 0 && len(s.Axes) == 0:
+		refuse("Sizes is empty; give at least one size, or an axis")
 	case len(s.Contenders) == 0:
 		refuse("Contenders is empty; give at least one contender")
 	case s.Budget < 0:
 		refuse("Budget is %v; give a positive time, or 0 for %v", s.Budget, defaultBudget)
+	case !(s.Precision >= 0 && s.Precision < 1):
+		refuse("Precision is %v; give a share below 1, such as 0.05 for 5%%, or 0 for %v", s.Precision, defaultPrecision)
+	case s.RankBy != "" && s.RankBy != WallClock && s.RankBy != DeviceClock:
+		refuse("RankBy is %q; give WallClock or DeviceClock, or leave it out", s.RankBy)
 	}
+	s.validateAxes()
 	for i, n := range s.Sizes {
 		if n < 0 {
 			refuse("size %d is negative", n)
@@ -137,6 +121,31 @@ func (s Sweep) validate() {
 			refuse("contender %q has no Setup", c.Name)
 		}
 		named[c.Name] = true
+	}
+	if s.Baseline != "" && !named[s.Baseline] {
+		refuse("Baseline is %q, but the contenders are %q", s.Baseline, slices.Sorted(maps.Keys(named)))
+	}
+}
+
+func (s Sweep) validateAxes() {
+	for i, axis := range s.Axes {
+		switch {
+		case axis.name == "":
+			refuse("Axes[%d] has no name; make it with Over", i)
+		case len(axis.settings) == 0:
+			refuse("axis %q has no values", axis.name)
+		case axis.name == "size" && len(s.Sizes) > 0:
+			refuse(`an axis is named "size", as Sizes are; give it another name`)
+		case slices.ContainsFunc(s.Axes[:i], func(other Axis) bool { return other.name == axis.name }):
+			refuse("two axes are named %q; give each its own name", axis.name)
+		}
+		seen := map[string]bool{}
+		for _, setting := range axis.settings {
+			if seen[setting.Value] {
+				refuse("two values of axis %q read %q; drop one, or give their type a String method", axis.name, setting.Value)
+			}
+			seen[setting.Value] = true
+		}
 	}
 }
 

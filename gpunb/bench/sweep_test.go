@@ -3,9 +3,13 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"math"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -22,6 +26,19 @@ func contenderOf(name string, trial Trial) Contender {
 
 func idle() {}
 
+func useDevice(t *testing.T, d *gpunb.Device) {
+	before := gpunb.Default()
+	t.Cleanup(func() { gpunb.Use(before) })
+	gpunb.Use(d)
+}
+
+// useCPUForSim is for tests that need the primitives to be timed.
+func useCPUForSim(t *testing.T) {
+	if !gpunb.Default().IsGPU() {
+		useDevice(t, gpunb.CPU())
+	}
+}
+
 func TestContendersAreCheckedAndThenTakeTurns(t *testing.T) {
 	var log []string
 	logging := func(name string) Contender {
@@ -34,8 +51,9 @@ func TestContendersAreCheckedAndThenTakeTurns(t *testing.T) {
 			}
 		}}
 	}
-	result := Sweep{Sizes: []int{7}, Contenders: []Contender{logging("a"), logging("b")}, Budget: leastBudget}.Run()
-	want := "a:setup7 a:reset a:run a:check b:setup7 b:reset b:run b:check" + strings.Repeat(" a:reset a:run b:reset b:run", minSamples)
+	result := Sweep{Sizes: []int{7}, Contenders: []Contender{logging("a"), logging("b")}, Budget: leastBudget}.runOn(new(fakeMachine))
+	const a, b = " a:reset a:run a:reset a:run", " b:reset b:run b:reset b:run" // the first of each two is not timed
+	want := "a:setup7 a:reset a:run a:check b:setup7 b:reset b:run b:check" + a + b + b + a + a + b
 	if got := strings.Join(log, " "); got != want {
 		t.Errorf("got steps\n%s\nwant\n%s", got, want)
 	}
@@ -49,6 +67,7 @@ func TestAFailureStopsOnlyItsOwnTrial(t *testing.T) {
 	for reason, bad := range map[string]Contender{
 		"Setup panicked: no room": {"bad", func(Case) Trial { panic("no room") }},
 		"has no Run":              contenderOf("bad", Trial{}),
+		"negative Work":           contenderOf("bad", Trial{Run: idle, Work: Work{Bytes: -1}}),
 		"Reset panicked: gpunb: ": contenderOf("bad", Trial{Reset: func() { gpunb.Zeros[int32](-1) }, Run: idle}),
 		"Check panicked: 3":       contenderOf("bad", Trial{Run: idle, Check: func() error { panic(3) }}),
 		"wrong result: off":       contenderOf("bad", Trial{Run: idle, Check: func() error { return errors.New("off") }}),
@@ -70,6 +89,7 @@ func TestAFailureStopsOnlyItsOwnTrial(t *testing.T) {
 }
 
 func TestDeviceWorkIsNamedAndItsCopiesCount(t *testing.T) {
+	useCPUForSim(t)
 	input := make([]float32, 1<<16)
 	addOnDevice := func() {
 		a := gpunb.Upload(input)
@@ -81,31 +101,26 @@ func TestDeviceWorkIsNamedAndItsCopiesCount(t *testing.T) {
 	}
 }
 
-func TestTimesAreMediansWithoutCompiling(t *testing.T) {
-	r := runner{samples: []gpunb.Timing{{Wall: 900, Device: 1}, {Wall: 10, Device: 9}, {Wall: 520, Compile: 500, Device: 5}, {Wall: 30, Device: 7}}}
-	if m := r.finish(); m.Time != 25 || m.Device != 6 || m.Runs != 4 {
-		t.Errorf("got %+v", m)
-	}
-}
-
-func TestSamplingStopsAtTheLimit(t *testing.T) {
-	result := Sweep{Sizes: []int{0}, Contenders: []Contender{contenderOf("idle", Trial{Run: idle})}, Budget: time.Hour}.Run()
-	if runs := result.Measurements[0].Runs; runs != maxSamples {
-		t.Errorf("took %d samples", runs)
-	}
-}
-
 func TestBadSweepsAreRefused(t *testing.T) {
 	one, a := []int{1}, contenderOf("a", Trial{Run: idle})
 	for phrase, sweep := range map[string]Sweep{
-		"Sizes is empty":      {Contenders: []Contender{a}},
-		"Contenders is empty": {Sizes: one},
-		"size -1":             {Sizes: []int{-1}, Contenders: []Contender{a}},
-		"listed twice":        {Sizes: []int{1, 2, 1}, Contenders: []Contender{a}},
-		"Budget is -1s":       {Sizes: one, Contenders: []Contender{a}, Budget: -time.Second},
-		`named "a"`:           {Sizes: one, Contenders: []Contender{a, a}},
-		"[1] has no Name":     {Sizes: one, Contenders: []Contender{a, {Setup: a.Setup}}},
-		"has no Setup":        {Sizes: one, Contenders: []Contender{{Name: "a"}}},
+		"Sizes is empty":         {Contenders: []Contender{a}},
+		"Contenders is empty":    {Sizes: one},
+		"size -1":                {Sizes: []int{-1}, Contenders: []Contender{a}},
+		"listed twice":           {Sizes: []int{1, 2, 1}, Contenders: []Contender{a}},
+		"Budget is -1s":          {Sizes: one, Contenders: []Contender{a}, Budget: -time.Second},
+		`named "a"`:              {Sizes: one, Contenders: []Contender{a, a}},
+		"[1] has no Name":        {Sizes: one, Contenders: []Contender{a, {Setup: a.Setup}}},
+		"Precision is 5":         {Sizes: one, Contenders: []Contender{a}, Precision: 5},
+		"Precision is NaN":       {Sizes: one, Contenders: []Contender{a}, Precision: math.NaN()},
+		`RankBy is "gpu"`:        {Sizes: one, Contenders: []Contender{a}, RankBy: "gpu"},
+		`contenders are ["a"]`:   {Sizes: one, Contenders: []Contender{a}, Baseline: "b"},
+		"Axes[0] has no name":    {Axes: []Axis{{}}, Contenders: []Contender{a}},
+		"has no values":          {Axes: []Axis{Over[int]("x")}, Contenders: []Contender{a}},
+		`two axes are named "x"`: {Axes: []Axis{Over("x", 1), Over("x", 2)}, Contenders: []Contender{a}},
+		`read "1"`:               {Axes: []Axis{Over[any]("x", 1, "1")}, Contenders: []Contender{a}},
+		`named "size"`:           {Sizes: one, Axes: []Axis{Over("size", 1)}, Contenders: []Contender{a}},
+		"has no Setup":           {Sizes: one, Contenders: []Contender{{Name: "a"}}},
 	} {
 		if err := gpunb.Try(func() { sweep.Run() }); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got error %v, want a refusal that says %q", err, phrase)
@@ -113,36 +128,149 @@ func TestBadSweepsAreRefused(t *testing.T) {
 	}
 }
 
-func TestTable(t *testing.T) {
-	result := &Result{Title: "Sums", Measurements: []Measurement{
-		{Contender: "loop", Case: Case{N: 10}, On: "cpu", Time: 100, Device: 100},
-		{Contender: "<b>", Case: Case{N: 10}, On: "T4", Time: 400, Device: 50, Transfer: 300, Checked: true},
-		{Contender: "loop", Case: Case{N: 2000}, On: "cpu", Time: 20_000},
-		{Contender: "<b>", Case: Case{N: 2000}, On: "T4", Err: errors.New("wrong result")},
+func TestAxesMultiplyAndKeepTheirTypes(t *testing.T) {
+	var seen []string
+	record := Contender{"a", func(c Case) Trial {
+		seen = append(seen, fmt.Sprint(c.N, Value[int](c, "block"), Value[time.Duration](c, "wait").Seconds()))
+		return Trial{Run: idle}
 	}}
-	const want = `Sums
- size  loop (cpu, unchecked)                                     <b> (T4)
-   10                 100 ns  400 ns (0.25×, device 50 ns, copies 300 ns)
-2,000                  20 µs                                       failed
-Median wall-clock time of Run, with its copies and host work, without compiling. × is the speed-up over loop.
-<b> failed · at size 2,000
-  wrong result`
-	markup, text := result.Display()
-	if diff := cmp.Diff(want, text); diff != "" || strings.Contains(markup, "<b>") {
-		t.Errorf("(-want +got):\n%s\n%s", diff, markup)
+	sweep := Sweep{Sizes: []int{1, 2000}, Axes: []Axis{Over("block", 32, 64), Over("wait", time.Second)}, Contenders: []Contender{record}}
+	result := sweep.runOn(new(fakeMachine))
+	if diff := cmp.Diff([]string{"1 32 1", "1 64 1", "2000 32 1", "2000 64 1"}, seen); diff != "" {
+		t.Error(diff)
 	}
-	if text := new(Result).String(); !strings.Contains(text, "Nothing was measured") {
-		t.Errorf("an empty result reads %q", text)
+	if got := result.Measurements[3].Case.String(); got != "size 2,000, block 64, wait 1s" {
+		t.Errorf("the last case reads %q", got)
+	}
+	sweep.Sizes = nil
+	c := sweep.runOn(new(fakeMachine)).Measurements[1].Case
+	if c.String() != "block 64, wait 1s" || Value[fmt.Stringer](c, "wait") != time.Second {
+		t.Errorf("without sizes the last case is %+v", c)
+	}
+	if Value[error](Case{Settings: Over[error]("e", nil).settings}, "e") != nil {
+		t.Error("a nil interface did not stay nil")
+	}
+	for phrase, ask := range map[string]func(){
+		`no axis "blocks"`:     func() { Value[int](c, "blocks") },
+		"holds int, not int32": func() { Value[int32](c, "block") },
+		"only the text":        func() { Value[int](Case{Settings: []Setting{{Axis: "block", Value: "1"}}}, "block") },
+	} {
+		if err := gpunb.Try(ask); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), phrase) {
+			t.Errorf("got error %v, want a refusal that says %q", err, phrase)
+		}
 	}
 }
 
-func TestSimulatedTimeGetsNoSpeedUp(t *testing.T) {
+func TestSkippingIsNoFailure(t *testing.T) {
+	picky := contenderOf("picky", Trial{Skip: "too large", Run: func() { t.Error("a skipped trial ran") }})
+	result := Sweep{Sizes: []int{1}, Contenders: []Contender{picky}}.Run()
+	if m := result.Measurements[0]; m.Skipped != "too large" || m.Timed() || m.Runs != 0 || result.Err() != nil {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestAResultSaysWhereItIsFrom(t *testing.T) {
+	result := Sweep{Label: "first", Sizes: []int{1}, Contenders: []Contender{contenderOf("a", Trial{Run: idle})}, Budget: leastBudget}.Run()
+	want := []Device{{Name: "cpu", Processors: runtime.GOMAXPROCS(0)}}
+	if v := result.Versions; v.Go != runtime.Version() || v.Gpunb == "" || v.NVRTC != gpunb.Info().NVRTC || result.Date.IsZero() ||
+		result.Label != "first" || result.Baseline != "a" || result.Interrupted || !slices.Equal(result.Devices, want) {
+		t.Errorf("got %#v", *result)
+	}
+}
+
+func TestACaseLetsGoOfItsArrays(t *testing.T) {
+	var last weak.Pointer[gpunb.Array[int32]]
+	holder := Contender{"a", func(c Case) Trial {
+		if last.Value() != nil {
+			t.Errorf("at size %d the array of the case before is still held", c.N)
+		}
+		a := gpunb.Zeros[int32](c.N)
+		last = weak.Make(a)
+		return Trial{Run: func() { a.Len() }}
+	}}
+	Sweep{Sizes: []int{1, 2, 3}, Contenders: []Contender{holder}, Budget: leastBudget}.Run()
+}
+
+func TestInPlaceStartsAfreshAndChecks(t *testing.T) {
+	useCPUForSim(t)
+	job := InPlace[int32]{Input: func(Case) []int32 { return []int32{3, 1, 2} }, Want: slices.Sort[[]int32]}
+	sort := func(xs []int32) {
+		if slices.IsSorted(xs) {
+			t.Error("a run was given sorted data")
+		}
+		slices.Sort(xs)
+	}
+	result := Sweep{Sizes: []int{3}, Budget: leastBudget, Contenders: []Contender{
+		job.Slice("right slice", sort),
+		job.Array("right array", func(a *gpunb.Array[int32]) { sort(a.Download()); gpunb.Sort(a) }),
+		job.Slice("wrong slice", slices.Reverse),
+		job.Array("wrong array", func(a *gpunb.Array[int32]) { gpunb.Sort(a, gpunb.Descending) }),
+	}}.Run()
+	for _, m := range result.Measurements {
+		if right := strings.HasPrefix(m.Contender, "right"); m.Checked != right || errors.Is(m.Err, gpunb.ErrMismatch) == right ||
+			(m.Rates.Elements > 0) != right {
+			t.Errorf("got %+v", m)
+		}
+	}
+	for _, misuse := range []func(){func() { job.Slice("a", nil) }, func() { InPlace[int32]{}.Slice("a", sort) }} {
+		if err := gpunb.Try(misuse); !errors.Is(err, gpunb.ErrArgument) {
+			t.Errorf("got error %v, want a refusal", err)
+		}
+	}
+}
+
+const stridedCopy = `__global__ void pick(float *out, const float *in, int stride) {
+	__shared__ float tile[32 * 32];
+	tile[threadIdx.x * stride] = in[threadIdx.x * stride];
+	__syncthreads();
+	out[threadIdx.x] = tile[threadIdx.x * stride];
+}`
+
+// picker launches the kernel twice in each Run, and once in each Reset.
+func picker(k *gpunb.Kernel, stride int, runs *int) Contender {
+	return Contender{fmt.Sprint("stride ", stride), func(Case) Trial {
+		out, in := gpunb.Zeros[float32](32), gpunb.Zeros[float32](32*32)
+		launch := func() { k.Launch(gpunb.Threads(32, 32), out, in, stride) }
+		return Trial{Reset: launch, Run: func() { launch(); launch(); *runs++ }, Work: Work{Bytes: 512}}
+	}}
+}
+
+func TestSimulatedKernelsAreCountedAndNotRanked(t *testing.T) {
 	nvrtctest.Require(t)
-	k, out := gpunb.MustCompile(`__global__ void mark(int *out) { *out = 1; }`).Kernel("mark"), gpunb.Zeros[int32](1, gpunb.On(gpunb.CPU()))
-	launch := Trial{Run: func() { k.Launch(gpunb.Threads(1, 1), out) }}
-	contenders := []Contender{contenderOf("plain", Trial{Run: idle}), contenderOf("kernel", launch)}
-	_, text := Sweep{Sizes: []int{1}, Contenders: contenders, Budget: leastBudget}.Run().Display()
-	if !strings.Contains(text, "kernel (simulator") || strings.Contains(text, "×)") {
+	useDevice(t, gpunb.CPU())
+	k, runs := gpunb.MustCompile(stridedCopy).Kernel("pick"), 0
+	contenders := []Contender{picker(k, 32, &runs), picker(k, 1, &runs), contenderOf("plain", Trial{Run: idle})}
+	result := Sweep{Sizes: []int{1}, Contenders: contenders, Budget: leastBudget}.Run()
+	wide, narrow, plain := result.Measurements[0], result.Measurements[1], result.Measurements[2]
+	if runs != 2 || wide.Sectors() != 2*(32+4) || wide.Counts.BankConflicts != 2*2*31 || narrow.Sectors() != 2*(4+4) || plain.Counts != nil {
+		t.Errorf("%d runs gave\n%v", runs, result)
+	}
+	if !wide.Simulated() || wide.Rates != (Rates{}) || narrow.SpeedUp(wide) != (SpeedUp{}) || plain.SpeedUp(wide) != (SpeedUp{}) {
+		t.Errorf("simulated time was ranked:\n%v", result)
+	}
+	if text := result.String(); !strings.Contains(text, "stride 1 (simulator") || !strings.Contains(text, "16 sectors = 22%") || strings.Contains(text, "×") {
 		t.Errorf("the table is\n%s", text)
+	}
+}
+
+func TestCountsBesideAGPUsTimes(t *testing.T) {
+	nvrtctest.Require(t)
+	before, k := gpunb.Default(), gpunb.MustCompile(stridedCopy).Kernel("pick")
+	sweep := Sweep{Sizes: []int{1}, Contenders: []Contender{picker(k, 32, new(int))}, Count: true, Budget: leastBudget}
+	var result *Result
+	if before.IsGPU() {
+		result = sweep.Run()
+	} else {
+		m, setups, real := newFakeGPU(), 0, sweep.Contenders[0].Setup
+		sweep.Contenders[0].Setup = func(c Case) Trial {
+			if setups++; setups == 1 {
+				return Trial{Run: func() { m.launch(time.Millisecond) }}
+			}
+			return real(c)
+		}
+		result = sweep.runOn(m)
+	}
+	if m := result.Measurements[0]; !m.Timed() || m.Sectors() != 72 || gpunb.Default() != before || !strings.Contains(result.String(), "72 sectors") {
+		t.Errorf("on %v, got\n%v", gpunb.Default(), result)
 	}
 }

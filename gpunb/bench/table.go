@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/units"
@@ -12,71 +13,91 @@ import (
 // String returns the table as text.
 func (r *Result) String() string { return r.render().Text }
 
-// Display draws a table with a row for each size and a column for each contender, and the reason for each failure.
+// Display draws a table with a row for each case and a column for each contender. Below it come the rates and counts, if
+// there are any, and the reason for each warning, skip and failure.
 func (r *Result) Display() (html, text string) {
 	page := r.render()
 	return page.HTML, page.Text
 }
 
 func (r *Result) render() display.Block {
-	title := display.Caption(cmp.Or(r.Title, "Benchmark"))
+	title := cmp.Or(r.Title, "Benchmark")
+	if r.Label != "" {
+		title += " · " + r.Label
+	}
+	blocks := []display.Block{display.Caption(title)}
+	if r.Interrupted {
+		blocks = append(blocks, display.Card(display.Notice, "Interrupted", "this is what had been measured"))
+	}
 	if len(r.Measurements) == 0 {
-		return display.Stack(title, display.Note("Nothing was measured."))
+		return display.Stack(append(blocks, display.Note("Nothing was measured."))...)
 	}
-	columns := r.columns()
-	table := display.Table{Header: []display.Cell{{Text: "size"}}, Numeric: true}
-	var failures []display.Block
-	for _, c := range columns {
-		table.Header = append(table.Header, c.heading())
-		failures = append(failures, c.failure())
+	g := newGrid(r)
+	blocks = append(blocks, g.table(column.heading, g.timeCell), display.Note(g.legend()))
+	if r.has(func(m Measurement) bool { return m.Rates.Bytes > 0 || m.Rates.Flops > 0 }) {
+		blocks = append(blocks, g.table(column.plainHeading, g.rateCell), display.Note(r.peaksNote()))
 	}
-	for _, n := range r.sizes() {
-		row := []display.Cell{{Text: units.Count(n)}}
-		for _, c := range columns {
-			row = append(row, c.cell(n, columns[0]))
-		}
-		table.Rows = append(table.Rows, row)
+	if r.has(func(m Measurement) bool { return m.Counts != nil && m.Timed() }) {
+		blocks = append(blocks, g.table(column.plainHeading, g.countCell), display.Note("The simulator's counts. "+countsLegend))
 	}
-	legend := "Median wall-clock time of Run, with its copies and host work, without compiling."
-	if len(columns) > 1 {
-		legend += " × is the speed-up over " + columns[0].name() + "."
-	}
-	return display.Stack(title, table.Block(), display.Note(legend), display.Stack(failures...))
+	return display.Stack(append(blocks, g.remarks()...)...)
 }
 
-func (r *Result) sizes() []int {
-	var sizes []int
-	for _, m := range r.Measurements {
-		if !slices.Contains(sizes, m.Case.N) {
-			sizes = append(sizes, m.Case.N)
-		}
-	}
-	return sizes
+func (r *Result) has(property func(Measurement) bool) bool {
+	return slices.ContainsFunc(r.Measurements, property)
 }
 
-// column is the measurements of one contender. It is never empty.
-type column []Measurement
+// grid is a result by case and contender.
+type grid struct {
+	*Result
+	clock   Clock
+	sized   bool
+	axes    []string
+	rows    []row
+	columns []column
+}
 
-func (r *Result) columns() []column {
-	var columns []column
+// row is the measurements of one case, and column those of one contender. Neither is empty.
+type (
+	row    []Measurement
+	column []Measurement
+)
+
+func newGrid(r *Result) *grid {
+	g := &grid{Result: r, clock: r.Clock()}
 	for _, m := range r.Measurements {
-		if at := slices.IndexFunc(columns, func(c column) bool { return c.name() == m.Contender }); at >= 0 {
-			columns[at] = append(columns[at], m)
-		} else {
-			columns = append(columns, column{m})
+		g.sized = g.sized || !m.Case.Unsized
+		for _, s := range m.Case.Settings {
+			if !slices.Contains(g.axes, s.Axis) {
+				g.axes = append(g.axes, s.Axis)
+			}
+		}
+		g.rows = addToGroup(g.rows, m, func(first Measurement) bool { return first.Case.Equal(m.Case) })
+		g.columns = addToGroup(g.columns, m, func(first Measurement) bool { return first.Contender == m.Contender })
+	}
+	return g
+}
+
+func addToGroup[G ~[]Measurement](groups []G, m Measurement, belongs func(first Measurement) bool) []G {
+	for i, group := range slices.Backward(groups) {
+		if belongs(group[0]) {
+			groups[i] = append(group, m)
+			return groups
 		}
 	}
-	return columns
+	return append(groups, G{m})
+}
+
+func (r row) of(contender string) (m Measurement, ok bool) {
+	if at := slices.IndexFunc(r, func(m Measurement) bool { return m.Contender == contender }); at >= 0 {
+		return r[at], true
+	}
+	return m, false
 }
 
 func (c column) name() string { return c[0].Contender }
 
-func (c column) at(n int) (m Measurement, ok bool) {
-	if at := slices.IndexFunc(c, func(m Measurement) bool { return m.Case.N == n }); at >= 0 {
-		return c[at], true
-	}
-	return m, false
-}
+func (c column) plainHeading() display.Cell { return display.Cell{Text: c.name()} }
 
 func (c column) heading() display.Cell {
 	var details []string
@@ -85,44 +106,160 @@ func (c column) heading() display.Cell {
 			details = append(details, m.On)
 		}
 	}
-	if slices.ContainsFunc(c, func(m Measurement) bool { return m.Err == nil && !m.Checked }) {
+	if slices.ContainsFunc(c, func(m Measurement) bool { return m.Err == nil && m.Skipped == "" && !m.Checked }) {
 		details = append(details, "unchecked")
 	}
 	return display.Cell{Text: c.name(), Detail: strings.Join(details, ", ")}
 }
 
-func (c column) cell(n int, baseline column) display.Cell {
-	m, ok := c.at(n)
-	if !ok {
-		return display.Cell{}
+func (g *grid) table(heading func(column) display.Cell, cell func(Measurement, row) display.Cell) display.Block {
+	t := display.Table{Numeric: true}
+	if g.sized {
+		t.Header = append(t.Header, display.Cell{Text: "size"})
 	}
-	if m.Err != nil {
+	for _, axis := range g.axes {
+		t.Header = append(t.Header, display.Cell{Text: axis})
+	}
+	t.Names = len(t.Header)
+	for _, c := range g.columns {
+		t.Header = append(t.Header, heading(c))
+	}
+	for _, r := range g.rows {
+		cells := g.caseCells(r[0].Case)
+		for _, c := range g.columns {
+			var next display.Cell
+			if m, ok := r.of(c.name()); ok {
+				next = cell(m, r)
+			}
+			cells = append(cells, next)
+		}
+		t.Rows = append(t.Rows, cells)
+	}
+	return t.Block()
+}
+
+func (g *grid) caseCells(c Case) []display.Cell {
+	cells := make([]display.Cell, len(g.axes))
+	for _, s := range c.Settings {
+		cells[slices.Index(g.axes, s.Axis)].Text = s.Value
+	}
+	switch {
+	case !g.sized:
+		return cells
+	case c.Unsized:
+		return slices.Insert(cells, 0, display.Cell{})
+	}
+	return slices.Insert(cells, 0, display.Cell{Text: units.Count(c.N)})
+}
+
+func (g *grid) timeCell(m Measurement, r row) display.Cell {
+	switch {
+	case m.Err != nil:
 		return display.Cell{Text: "failed", Tone: display.Bad}
+	case m.Skipped != "":
+		return display.Cell{Text: "skipped"}
+	case m.Simulated():
+		return g.countCell(m, r)
+	}
+	times := m.By(g.clock)
+	cell := display.Cell{Text: secondsText(times.Median)}
+	if len(times.Samples) > 0 {
+		cell.Text += " ±" + percent(times.spread())
+	}
+	if len(m.Warnings) > 0 {
+		cell.Text += " *"
+	}
+	if g.isFastest(m, r) {
+		cell.Tone = display.Good
 	}
 	var details []string
-	if base, _ := baseline.at(n); c.name() != baseline.name() && base.Err == nil && base.Time > 0 && m.Time > 0 &&
-		m.On != simulator && base.On != simulator {
-		details = append(details, units.Number(float64(base.Time)/float64(m.Time))+"×")
+	if base, ok := r.of(g.baseline()); ok && m.Contender != base.Contender {
+		if s := m.speedUpBy(g.clock, base); s.Significant {
+			details = append(details, units.Number(s.Ratio)+"×")
+		} else if s.Ratio > 0 {
+			details = append(details, "~"+units.Number(s.Ratio)+"×")
+		}
 	}
-	// On the cpu the two clocks are one, so the device's time says something only if there were copies.
-	if m.Transfer > 0 || m.On != "cpu" && m.On != simulator && m.Device > 0 {
+	if m.Work.Bytes == 0 && m.Work.Flops == 0 && m.Work.Elements > 0 {
+		details = append(details, rateText(m.Work.Per(times.Median).Elements, "/s"))
+	}
+	// On the cpu the two clocks are one, so the other says something only if there were copies.
+	switch {
+	case m.Transfer == 0 && (m.On == "cpu" || m.Device == 0):
+	case g.clock == DeviceClock:
+		details = append(details, "wall "+units.Duration(m.Time))
+	default:
 		details = append(details, "device "+units.Duration(m.Device))
 	}
 	if m.Transfer > 0 {
 		details = append(details, "copies "+units.Duration(m.Transfer))
 	}
-	return display.Cell{Text: units.Duration(m.Time), Detail: strings.Join(details, ", ")}
+	cell.Detail = strings.Join(details, ", ")
+	return cell
 }
 
-// failure gives the first reason for which the contender failed, if it did.
-func (c column) failure() display.Block {
-	failed := slices.DeleteFunc(slices.Clone(c), func(m Measurement) bool { return m.Err == nil })
-	if len(failed) == 0 {
-		return display.Block{}
+// isFastest reports whether m has timed rivals, and is significantly faster than each.
+func (g *grid) isFastest(m Measurement, r row) bool {
+	rivals := slices.DeleteFunc(slices.Clone(r), func(rival Measurement) bool { return !rival.Timed() || rival.Contender == m.Contender })
+	return len(rivals) > 0 && !slices.ContainsFunc(rivals, func(rival Measurement) bool {
+		s := m.speedUpBy(g.clock, rival)
+		return !s.Significant || s.Ratio < 1
+	})
+}
+
+func (g *grid) countCell(m Measurement, r row) display.Cell {
+	switch {
+	case m.Counts == nil && m.Simulated():
+		return display.Cell{Text: "not timed"}
+	case m.Counts == nil:
+		return display.Cell{}
 	}
-	where := "at size " + units.Count(failed[0].Case.N)
-	if len(failed) > 1 {
-		where += " and " + units.Plural(len(failed)-1, "other")
+	cell := display.Cell{Text: units.Plural(m.Sectors(), "sector"), Detail: units.Plural(m.Counts.BankConflicts, "bank conflict")}
+	if base, _ := r.of(g.baseline()); base.Contender != m.Contender && base.Sectors() > 0 {
+		cell.Text += " = " + percent(float64(m.Sectors())/float64(base.Sectors()))
 	}
-	return display.Card(display.Bad, c.name()+" failed", where, display.Code(failed[0].Err.Error()))
+	return cell
+}
+
+func (g *grid) rateCell(m Measurement, _ row) display.Cell {
+	rates, on := m.Work.Per(m.By(g.clock).Median), g.deviceNamed(m.On)
+	var parts []string
+	add := func(rate, peak float64, unit string) {
+		if rate > 0 && peak > 0 {
+			parts = append(parts, rateText(rate, unit)+" = "+percent(rate/peak))
+		} else if rate > 0 {
+			parts = append(parts, rateText(rate, unit))
+		}
+	}
+	add(rates.Bytes, on.Peak.Bandwidth, "B/s")
+	add(rates.Flops, on.Peak.Flops, "FLOP/s")
+	add(rates.Elements, 0, "/s")
+	if parts == nil {
+		return display.Cell{}
+	}
+	return display.Cell{Text: parts[0], Detail: strings.Join(parts[1:], ", ")}
+}
+
+func (r *Result) deviceNamed(name string) Device {
+	if at := slices.IndexFunc(r.Devices, func(d Device) bool { return d.Name == name }); at >= 0 {
+		return r.Devices[at]
+	}
+	return Device{}
+}
+
+// secondsText keeps the digits of a batched Run that takes a few nanoseconds or less.
+func secondsText(seconds float64) string {
+	if seconds < 100e-9 {
+		return units.Number(seconds*1e9) + " ns"
+	}
+	return units.Duration(time.Duration(min(seconds*1e9+0.5, 9e18)))
+}
+
+// rateText writes "850 GB/s" for the unit "B/s", and "35 M/s" for "/s".
+func rateText(rate float64, unit string) string {
+	prefixes := []string{"", "k", "M", "G", "T", "P"}
+	for len(prefixes) > 1 && rate >= 999.5 {
+		rate, prefixes = rate/1000, prefixes[1:]
+	}
+	return units.Number(rate) + " " + prefixes[0] + unit
 }

@@ -5,6 +5,7 @@ package device
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -90,6 +91,17 @@ func SyncAll(op string, skipLost bool) {
 func Drain() {
 	for _, d := range devicesInUse() {
 		_ = d.Driver.Sync(0)
+	}
+}
+
+// Collect runs Go's collector, and gives the memory of unreachable arrays back to their devices' pools.
+func Collect() {
+	devices := devicesInUse()
+	if len(devices) == 0 {
+		runtime.GC()
+	}
+	for _, d := range devices {
+		d.Pool.Collect()
 	}
 }
 

@@ -23,6 +23,8 @@ type Table struct {
 	Rows   [][]Cell
 	// Numeric aligns the cells to the right and puts their details on a line of their own.
 	Numeric bool
+	// Names is the number of columns that name the rows, if that is more than one.
+	Names int
 }
 
 // Facts is a table of names and values, given in turn. It leaves out those whose value is empty.
@@ -47,7 +49,7 @@ func (t Table) Block() Block {
 	for r, row := range rows {
 		markup.WriteString(openRow)
 		for c, cell := range row {
-			markup.WriteString(t.cellHTML(cell, t.Header != nil && r == 0, c == 0))
+			markup.WriteString(t.cellHTML(cell, t.Header != nil && r == 0, c < max(1, t.Names)))
 			text[r] = append(text[r], cell.plain())
 		}
 		markup.WriteString("</tr>")

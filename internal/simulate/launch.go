@@ -49,7 +49,12 @@ func (k *kernel) run(s *session, l *sim.Launch) (*sim.Result, error) {
 	if err != nil || rehearsal != nil && rehearsal.Fatal() {
 		return rehearsal, err
 	}
-	result, err := s.run("simulating", k.optimized, *l)
+	launch := *l
+	launch.Count = counting()
+	result, err := s.run("simulating", k.optimized, launch)
+	if launch.Count {
+		addToCounters(result.Lines)
+	}
 	if rehearsal != nil {
 		result.Findings = combine(rehearsal, result)
 	}

@@ -1,0 +1,221 @@
+package bench
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/gpunb/gpunb/gpunb"
+)
+
+func measureOn(m machine, s Sweep, trials ...Trial) []Measurement {
+	for i, trial := range trials {
+		s.Contenders = append(s.Contenders, contenderOf(string(rune('a'+i)), trial))
+	}
+	if s.Sizes == nil {
+		s.Sizes = []int{1}
+	}
+	return s.runOn(m).Measurements
+}
+
+func within(got, want, share float64) bool { return math.Abs(got-want) <= share*want }
+
+func TestAKernelIsTimedWithoutItsLaunch(t *testing.T) {
+	for _, spin := range []time.Duration{2 * time.Microsecond, 10 * time.Microsecond, time.Millisecond, 20 * time.Millisecond} {
+		for _, reset := range []func(){nil, idle} {
+			m := newFakeGPU()
+			got := measureOn(m, Sweep{}, Trial{Reset: reset, Run: func() { m.launch(spin) }})[0]
+			batch := 1
+			if spin < 5*time.Microsecond && reset == nil {
+				batch = gpuBatch
+			}
+			// The wall clock sees one whole launch, even where the device's sees a batch.
+			if got.Clock != DeviceClock || got.Batch != batch || !within(got.DeviceTimes.Median, spin.Seconds(), 0.001) ||
+				!within(got.Time.Seconds(), (spin+9*time.Microsecond).Seconds(), 0.02) {
+				t.Errorf("%v took %v by the %s clock and %v by the wall, in batches of %d", spin, got.Device, got.Clock, got.Time, got.Batch)
+			}
+		}
+	}
+}
+
+func TestGapsBetweenKernelsCount(t *testing.T) {
+	m := newFakeGPU()
+	fused := Trial{Run: func() { m.launch(12 * time.Microsecond) }}
+	inParts := Trial{Run: func() {
+		for range 12 {
+			m.launch(time.Microsecond)
+		}
+	}}
+	got := measureOn(m, Sweep{}, fused, inParts)
+	if want := 12*time.Microsecond + 11*m.kernelCost; got[1].Device != want || !got[0].SpeedUp(got[1]).Significant {
+		t.Errorf("12 launches took %v, want %v", got[1].Device, want)
+	}
+}
+
+func TestAnEmptyKernelIsDoubted(t *testing.T) {
+	m := newFakeGPU()
+	got := measureOn(m, Sweep{}, Trial{Run: func() { m.launch(0) }}, Trial{Run: func() { m.launch(100) }})
+	if got[0].Device <= 0 || !warns(got[0], "cost of a launch") || got[0].SpeedUp(got[1]).Significant {
+		t.Errorf("got %v with %q, and %+v", got[0].Device, got[0].Warnings, got[0].SpeedUp(got[1]))
+	}
+}
+
+func warns(m Measurement, phrase string) bool {
+	return strings.Contains(strings.Join(m.Warnings, "\n"), phrase)
+}
+
+func TestOneClockRanksAWholeSweep(t *testing.T) {
+	m := newFakeGPU()
+	kernel := contenderOf("kernel", Trial{Run: func() { m.launch(time.Millisecond) }})
+	copying := contenderOf("copying", Trial{Run: func() { m.transfer(time.Millisecond); m.launch(time.Millisecond) }})
+	plainAt := func(n int) Contender {
+		return Contender{"plain", func(c Case) Trial {
+			if c.N != n {
+				return Trial{Skip: "not now"}
+			}
+			return Trial{Run: func() { m.work(time.Millisecond) }}
+		}}
+	}
+	for name, c := range map[string]struct {
+		rival       Contender
+		asked, want Clock
+	}{
+		"no rival runs":   {plainAt(0), "", DeviceClock},
+		"plain Go first":  {plainAt(1), "", WallClock},
+		"plain Go last":   {plainAt(2), "", WallClock},
+		"copies":          {copying, "", WallClock},
+		"asked for wall":  {plainAt(0), WallClock, WallClock},
+		"asked for other": {copying, DeviceClock, DeviceClock},
+	} {
+		result := Sweep{Sizes: []int{1, 2}, Contenders: []Contender{kernel, c.rival}, RankBy: c.asked}.runOn(m)
+		if result.Clock() != c.want || slices.ContainsFunc(result.Measurements, func(m Measurement) bool { return m.Clock != c.want }) {
+			t.Errorf("%s: want the %s clock in\n%v", name, c.want, result)
+		}
+	}
+}
+
+func TestShortWorkIsBatchedUnlessItIsReset(t *testing.T) {
+	m := &fakeMachine{clockCost: 30}
+	run := func() { m.work(3) }
+	got := measureOn(m, Sweep{}, Trial{Run: run}, Trial{Reset: idle, Run: run})
+	if !within(got[0].WallTimes.Median, 3e-9, 0.001) || got[0].Batch < 10_000 || got[0].Warnings != nil {
+		t.Errorf("3 ns took %v in batches of %d, with %q", got[0].WallTimes.Median, got[0].Batch, got[0].Warnings)
+	}
+	if got[1].Batch != 1 || !warns(got[1], "too short") {
+		t.Errorf("with a Reset the batch is %d, with %q", got[1].Batch, got[1].Warnings)
+	}
+}
+
+func TestOnlyRunIsTimed(t *testing.T) {
+	m, runs := new(fakeMachine), 0
+	got := measureOn(m, Sweep{FlushL2: true}, Trial{
+		Reset: func() { m.work(time.Millisecond) },
+		Run: func() {
+			if runs++; runs == 1 {
+				m.compile(time.Second)
+			}
+			m.work(10 * time.Microsecond)
+		},
+		Work: Work{Elements: 10, Bytes: 5000, Flops: 10_000},
+	})[0]
+	if !within(got.WallTimes.Median, 10e-6, 0.001) || got.Compile != time.Second || m.flushes != got.Runs {
+		t.Errorf("after %d flushes, got %+v", m.flushes, got)
+	}
+	if !within(got.Rates.Elements, 1e6, 0.001) || !within(got.BandwidthShare, 0.5, 0.001) || !within(got.FlopsShare, 0.25, 0.001) {
+		t.Errorf("got %+v, and shares of %v and %v", got.Rates, got.BandwidthShare, got.FlopsShare)
+	}
+}
+
+func TestPeaksAreMeasuredOnlyForRates(t *testing.T) {
+	m := new(fakeMachine)
+	if measureOn(m, Sweep{}, Trial{Run: func() { m.work(time.Millisecond) }, Work: Work{Elements: 1}}); m.peaksAsked > 0 {
+		t.Error("the peak was measured")
+	}
+}
+
+func TestSteadyCasesLeaveTheirBudgetToNoisyOnes(t *testing.T) {
+	m, random := new(fakeMachine), rand.New(rand.NewPCG(1, 1))
+	noisyAtLast := Contender{"a", func(c Case) Trial {
+		return Trial{Run: func() { m.work(time.Millisecond + time.Duration(c.N/3*random.IntN(2e6))) }}
+	}}
+	got := Sweep{Sizes: []int{1, 2, 3}, Contenders: []Contender{noisyAtLast}, Budget: time.Second}.runOn(m).Measurements
+	if got[0].Runs != fewestToSettle || got[0].Warnings != nil || !within(m.host.Seconds(), 1, 0.02) {
+		t.Errorf("took %d and %d samples in %v", got[0].Runs, got[2].Runs, m.host)
+	}
+}
+
+func TestSamplingHasBothLimits(t *testing.T) {
+	m, random := new(fakeMachine), rand.New(rand.NewPCG(1, 1))
+	noisy := Trial{Run: func() { m.work(time.Millisecond + time.Duration(random.IntN(1e7))) }}
+	got := measureOn(m, Sweep{Budget: time.Hour}, noisy, Trial{Run: func() { m.work(time.Hour) }})
+	if got[0].Runs != maxSamples || got[1].Runs != minSamples || !warns(got[1], "only 3 samples") {
+		t.Errorf("took %d and %d samples, with %q", got[0].Runs, got[1].Runs, got[1].Warnings)
+	}
+	if loose := measureOn(m, Sweep{Budget: time.Hour, Precision: 0.3}, noisy)[0]; loose.Runs > 100 || loose.WallTimes.spread() > 0.3 {
+		t.Errorf("for ±30%% it took %d samples, and reached %v", loose.Runs, loose.WallTimes.spread())
+	}
+}
+
+// The machine's speed wanders, each sample has noise of its own, and now and then there is a long pause.
+func TestVerdictsOnAWanderingMachine(t *testing.T) {
+	const races = 40
+	for slower, wanted := range map[float64][2]int{1: {0, 1}, 1.5: {races * 3 / 4, races}} {
+		different := 0
+		for seed := range uint64(races) {
+			m, random, mood := new(fakeMachine), rand.New(rand.NewPCG(seed, 2)), 0.0
+			taking := func(ms float64) Trial {
+				return Trial{Run: func() {
+					mood = 0.98*mood + 0.02*random.NormFloat64()
+					if m.work(time.Duration(ms * 1e6 * math.Exp(mood+0.03*random.NormFloat64()))); random.IntN(50) == 0 {
+						m.work(5 * time.Millisecond)
+					}
+				}}
+			}
+			got := measureOn(m, Sweep{Budget: 20 * time.Millisecond << (seed % 6)}, taking(1), taking(slower))
+			if got[0].SpeedUp(got[1]).Significant {
+				different++
+			}
+		}
+		if different < wanted[0] || different > wanted[1] {
+			t.Errorf("a rival %v times as slow was called different in %d of %d races", slower, different, races)
+		}
+	}
+}
+
+func TestAnInterruptKeepsWhatWasMeasured(t *testing.T) {
+	for name, c := range map[string]struct {
+		grace time.Duration
+		run   func(r *race, released <-chan struct{})
+	}{
+		"in a short Run": {time.Hour, func(r *race, _ <-chan struct{}) {
+			for _ = syscall.Kill(os.Getpid(), syscall.SIGINT); !r.stop.Load(); {
+				time.Sleep(time.Millisecond)
+			}
+		}},
+		"in an endless Run": {time.Millisecond, func(_ *race, released <-chan struct{}) {
+			_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
+			<-released
+		}},
+		"in the simulator": {time.Hour, func(*race, <-chan struct{}) { panic(&gpunb.Error{Err: context.Canceled}) }},
+	} {
+		m, released := new(fakeMachine), make(chan struct{})
+		r := &race{machine: m}
+		r.sweep = Sweep{Sizes: []int{1, 2, 3}, Contenders: []Contender{{"a", func(at Case) Trial {
+			if at.N == 1 {
+				return Trial{Run: func() { m.work(time.Millisecond) }}
+			}
+			return Trial{Run: func() { c.run(r, released) }}
+		}}}}
+		r.watch(c.grace)
+		if got := r.result(); !got.Interrupted || len(got.Measurements) != 1 || got.Measurements[0].Runs < minSamples || got.Err() != nil {
+			t.Errorf("%s: got\n%v", name, got)
+		}
+		close(released)
+	}
+}
