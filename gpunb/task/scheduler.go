@@ -191,7 +191,10 @@ func unwinding() bool {
 // stream returns the worker's own stream.
 func (s *Scheduler) stream(w *schedule.Worker) *gpunb.Stream {
 	if w.Local == nil {
-		w.Local = gpunb.NewStream(gpunb.On(s.config.Device))
+		stream := gpunb.NewStream(gpunb.On(s.config.Device))
+		// Or another goroutine's call could take the failure of a Go kernel, and its task would pass.
+		hook.Arrays.Run("NewScheduler", []gpunb.Option{gpunb.On(stream)}, nil, hook.Work.MakePrivate)
+		w.Local = stream
 	}
 	return w.Local.(*gpunb.Stream)
 }

@@ -51,7 +51,7 @@ func (c *Call) launchChecked(k Kernel, shape Shape) {
 	if c.stream != nil || timing() {
 		takenBefore := status.taken.Load()
 		c.Launch(k, shape)
-		c.Device.statuses.watch(unread{status, c.Stream(), takenBefore})
+		c.Device.statuses.watch(unread{status, c.Stream(), c.stream != nil && c.stream.Private, takenBefore})
 		return
 	}
 	c.report([]string{func() string {
@@ -61,6 +61,10 @@ func (c *Call) launchChecked(k Kernel, shape Shape) {
 		return status.take(c, status.taken.Load())
 	}()})
 }
+
+// MakePrivate comes before any work on the call's stream. It keeps a wait for the whole device from taking that stream's
+// failed checks, so its owner must wait for it.
+func (c *Call) MakePrivate() { c.stream.Private = true }
 
 // readStatuses follows a wait for their launches.
 func (c *Call) readStatuses(due []unread) {
@@ -96,6 +100,7 @@ type statusWatch struct {
 type unread struct {
 	status      *Status
 	stream      driver.Stream
+	private     bool
 	takenBefore uint64
 }
 
@@ -116,7 +121,7 @@ func (w *statusWatch) due(s driver.Stream) (due []unread) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.unread = slices.DeleteFunc(w.unread, func(u unread) bool {
-		covered := s == 0 || u.stream == s
+		covered := u.stream == s || s == 0 && !u.private
 		if covered {
 			due = append(due, u)
 		}

@@ -66,3 +66,18 @@ func TestAnotherLaunchCannotHideAStreamsFailedCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestPrivateStreamKeepsItsFailedCheck(t *testing.T) {
+	d, _ := newFake(t)
+	k, record := checkedKernel()
+	s := &pool.Stream{Handle: 1}
+	d.Do("NewScheduler", s, (*Call).MakePrivate)
+	launch(d, s, k)
+	record[0] = 7
+	if err := failureOf(func() { d.Do("Sync", nil, (*Call).Wait) }); err != nil {
+		t.Errorf("a wait for the device took it: %v", err)
+	}
+	if err := failureOf(func() { d.Do("Sync", s, (*Call).Wait) }); !errors.Is(err, fault.ErrDevice) {
+		t.Errorf("the stream got %v", err)
+	}
+}

@@ -17,7 +17,9 @@ import (
 // which keeps them from being destroyed.
 type Stream struct {
 	Handle driver.Stream
-	_      *byte // Go batches small objects without pointers, and then their cleanups may never run
+	// Private keeps its kernels' failed checks for its own waits.
+	Private bool
+	_       *byte // Go batches small objects without pointers, and then their cleanups may never run
 }
 
 // block is one allocation from the driver.
