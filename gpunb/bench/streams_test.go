@@ -16,7 +16,8 @@ func checkSpans(t *testing.T, spans []Span, want ...string) {
 	t.Helper()
 	var got []string
 	for i, s := range spans {
-		got = append(got, fmt.Sprintf("%s: %v %s %d on %s, simulated %t, failed %t", s.Lane, s.Kind, s.Name, s.Bytes, s.Device, s.Simulated, s.Failed))
+		got = append(got, fmt.Sprintf("%s: %v %s %d on %s, simulated %t, failed %t",
+			s.Lane, s.Kind, s.Name, s.Bytes, s.Device, s.Simulated, s.Failed))
 		if s.End < s.Start || i == 0 && s.Start != 0 || i > 0 && s.Start < spans[i-1].End {
 			t.Errorf("span %d is out of order: %+v", i, spans)
 		}
