@@ -1,35 +1,40 @@
 package plotting
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
-
-	"github.com/gpunb/gpunb/internal/units"
 )
 
 // maxLabels is how many labels an axis takes without crowding.
 const maxLabels = 10
 
-// setSizeAxis makes a logarithmic axis with ticks at the sizes that were measured.
-func setSizeAxis(axis *plot.Axis, sizes []float64) {
-	sizes = slices.Compact(slices.Sorted(slices.Values(sizes)))
-	setLogRange(axis, sizes, 1, 1000, 0.03)
+var noTicks = plot.ConstantTicks{}
+
+// setMarkedAxis makes an axis with ticks at the values that were measured, which marks has the labels of.
+func setMarkedAxis(axis *plot.Axis, marks map[float64]string, logarithmic bool) {
+	values := slices.Sorted(maps.Keys(marks))
+	if logarithmic || len(values) == 0 {
+		setLogRange(axis, values, 1, 1000, 0.03)
+	} else {
+		setLinearAxis(axis, extent{values[0], values[len(values)-1]}.padded(0.03), false)
+	}
 	var ticks plot.ConstantTicks
 	var previous, previousRoom float64
-	for _, size := range sizes {
+	for _, value := range values {
 		// A label is given room by its length, as a share of the axis; one that would touch the last is dropped.
 		const charactersAcross = 75
-		label, position := units.Size(int(size)), axis.Norm(size)
+		label, position := marks[value], axis.Norm(value)
 		room := float64(len(label)+2) / charactersAcross / 2
 		if previousRoom > 0 && position-previous < previousRoom+room {
 			label = ""
 		} else {
 			previous, previousRoom = position, room
 		}
-		ticks = append(ticks, plot.Tick{Value: size, Label: label})
+		ticks = append(ticks, plot.Tick{Value: value, Label: label})
 	}
 	axis.Tick.Marker = ticks
 }
@@ -82,7 +87,7 @@ func logTicks(describe func(float64) string, least float64) plot.TickerFunc {
 // describeCount writes a number to three digits, with a letter for its thousands: "1.5M".
 func describeCount(x float64) string {
 	letters := []string{"", "K", "M", "G", "T", "P"}
-	for len(letters) > 1 && math.Round(x) >= 1000 {
+	for len(letters) > 1 && math.Round(math.Abs(x)) >= 1000 {
 		x, letters = x/1000, letters[1:]
 	}
 	return shortExponent(strconv.FormatFloat(x, 'g', 3, 64)) + letters[0]

@@ -1,11 +1,13 @@
 // Package plotting draws charts for notebooks with gonum/plot.
 //
-// [Times] charts a benchmark, [Timeline] what ran where and when, and [Layouts] a struct in memory. [Wrap] takes a plot
+// [Times], [Throughput], [SpeedUp], [Breakdown], [HeatMap], [Roofline] and [Counts] chart a benchmark. [Line], [Histogram]
+// and [Image] chart an array, [Timeline] what ran where and when, and [Layouts] a struct in memory. [Wrap] takes a plot
 // of your own. Pass a chart to gpunb.Show, or write it to a file with [Chart.Save].
 package plotting
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -33,6 +35,10 @@ type Chart struct {
 	indent vg.Length
 	// inset is left free on both sides, so that an image keeps its proportions.
 	inset vg.Length
+	// isBars says that the x axis alone tells what is charted.
+	isBars bool
+	// below are further panels, each under the last.
+	below []*Chart
 	// series is the picture in words, and notes say what was left out of it.
 	series, notes []string
 }
@@ -46,7 +52,7 @@ func Wrap(p *plot.Plot) *Chart {
 	return &Chart{plot: p, height: chartHeight}
 }
 
-// Plot returns the chart's own plot, to change it before it is shown or saved.
+// Plot returns the chart's own plot, to change it before it is shown or saved. Of several panels, it is the top one.
 func (c *Chart) Plot() *plot.Plot { return c.valid("Plot").plot }
 
 func (c *Chart) valid(op string) *Chart {
@@ -78,19 +84,49 @@ func (c *Chart) Display() (html, text string) {
 }
 
 func (c *Chart) description() string {
-	text := "Chart: " + cmp.Or(c.plot.Title.Text, "untitled")
-	if x, y := c.plot.X.Label.Text, c.plot.Y.Label.Text; x != "" && y != "" {
-		text += " (" + y + " against " + x + ")"
+	return "Chart: " + cmp.Or(c.plot.Title.Text, "untitled") + c.subject()
+}
+
+// subject says in brackets what the axes are, if their labels tell.
+func (c *Chart) subject() string {
+	switch x, y := c.plot.X.Label.Text, c.plot.Y.Label.Text; {
+	case x != "" && y != "":
+		return " (" + y + " against " + x + ")"
+	case x != "" && c.isBars:
+		return " (" + x + ")"
 	}
-	return text
+	return ""
+}
+
+// fullHeight includes the panels below.
+func (c *Chart) fullHeight() vg.Length {
+	height := c.height
+	for _, panel := range c.below {
+		height += panel.height - margin
+	}
+	return height
+}
+
+// alignLeft indents panels so that their data start under each other.
+func alignLeft(panels []*Chart) {
+	left := func(c *Chart) vg.Length { return dataArea(c.plot).Min.X }
+	furthest := left(slices.MaxFunc(panels, func(a, b *Chart) int { return cmp.Compare(left(a), left(b)) }))
+	for _, panel := range panels {
+		panel.indent = furthest - left(panel)
+	}
+}
+
+// dataArea returns the part of innerWidth by chartHeight that the plot leaves for its data.
+func dataArea(p *plot.Plot) vg.Rectangle {
+	return p.DataCanvas(draw.Canvas{Rectangle: rectangle(0, 0, innerWidth, chartHeight)}).Rectangle
 }
 
 // render draws the chart for a notebook, where its notes are text under the picture.
 func (c *Chart) render() (mimeType string, data []byte, err error) {
-	if data, err = encodeSVG(c.height, c.draw); err != nil || len(data) <= largestSVG {
+	if data, err = encodeSVG(c.fullHeight(), c.draw); err != nil || len(data) <= largestSVG {
 		return "image/svg+xml", data, err
 	}
-	data, err = encodePNG(c.height, c.draw)
+	data, err = encodePNG(c.fullHeight(), c.draw)
 	return "image/png", data, err
 }
 
@@ -100,8 +136,11 @@ func (c *Chart) draw(canvas draw.Canvas) {
 		canvas.SetColor(c.plot.BackgroundColor)
 		canvas.Fill(canvas.Path())
 	}
-	canvas.Min.Y = canvas.Max.Y - c.height
-	c.plot.Draw(draw.Crop(canvas, margin+c.inset+c.indent, -margin-c.inset, margin, -margin))
+	for _, panel := range append([]*Chart{c}, c.below...) {
+		canvas.Min.Y = canvas.Max.Y - panel.height
+		panel.plot.Draw(draw.Crop(canvas, margin+panel.inset+panel.indent, -margin-panel.inset, margin, -margin))
+		canvas.Max.Y = canvas.Min.Y + margin
+	}
 }
 
 func (c *Chart) setTitle(title string) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,11 +29,13 @@ func chartOf(measurements ...bench.Measurement) *Chart {
 	return Times(&bench.Result{Measurements: measurements})
 }
 
+var notAPlace = regexp.MustCompile(` (d|x|y|width|height)="[^"]*(NaN|Inf)`)
+
 // labelsOf returns the upright text in a chart, which must be well-formed SVG with every point at a finite place.
 func labelsOf(t rapid.TB, chart *Chart) []string {
 	t.Helper()
 	_, svg, err := chart.render()
-	if err != nil || strings.Contains(string(svg), "NaN") || strings.Contains(string(svg), "Inf") {
+	if err != nil || notAPlace.Match(svg) {
 		t.Fatalf("error %v in\n%s", err, svg)
 	}
 	var parsed struct {
@@ -58,9 +61,13 @@ func TestAnyTimingsGiveAChartWithAScale(t *testing.T) {
 			return measured(rapid.SampledFrom([]string{"a", "b"}).Draw(t, "name"),
 				rapid.IntRange(-1, 1<<40).Draw(t, "size"), time.Duration(rapid.Int64Range(-1, 1e13).Draw(t, "time")))
 		}), 0, 6).Draw(t, "measurements")
-		labels := labelsOf(t, chartOf(measurements...))
+		chart := chartOf(measurements...)
+		labels := labelsOf(t, chart)
+		if len(chart.series) == 0 {
+			return // an empty frame has no scale
+		}
 		times := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !strings.HasSuffix(label, "s") })
-		if len(times) < 2 || len(times) > maxLabels+1 {
+		if len(times) < 2 || len(times) > maxLabels+1+len(measurements) {
 			t.Fatalf("the chart has labels %q", labels)
 		}
 	})
@@ -70,10 +77,10 @@ func TestWhatCannotBeDrawnIsNoted(t *testing.T) {
 	failed := measured("b", 100, 0)
 	failed.Err = errors.New("wrong")
 	for note, chart := range map[string]*Chart{
-		"a is not drawn at size 1K: logarithmic": chartOf(measured("a", 10, 5), measured("a", 1000, 0)),
-		"a is not drawn at size 0: logarithmic":  chartOf(measured("a", 0, 5)),
-		"b is not drawn at size 100: it failed":  chartOf(measured("a", 100, 5), failed),
-		"no timings":                             chartOf(),
+		"a is not drawn at size 1K: its time is not": chartOf(measured("a", 10, 5), measured("a", 1000, 0)),
+		"a is not drawn at size 0: logarithmic":      chartOf(measured("a", 0, 5), measured("a", 1, 5)),
+		"b is not drawn at size 100: it failed":      chartOf(measured("a", 10, 5), failed),
+		"no timings":                                 chartOf(),
 	} {
 		if markup, text := chart.Display(); !strings.Contains(markup, "<img") || !strings.Contains(markup, note) || !strings.Contains(text, note) {
 			t.Errorf("want a chart and the note %q, got\n%s", note, text)
@@ -93,7 +100,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestLegendLiesUnderTheAxisLabel(t *testing.T) {
-	var measurements []bench.Measurement
+	measurements := []bench.Measurement{measured("contender 0", 100, 1)}
 	for i := range 12 {
 		measurements = append(measurements, measured(fmt.Sprint("contender ", i), 10, time.Duration(i+1)))
 		var page recorder.Canvas

@@ -30,6 +30,112 @@ func ExampleTimes() {
 	//   radix · cpu: 8 µs at 1K, 9 ms at 1M
 }
 
+// sums stands for what a sweep over sizes and a block size returns.
+func sums() *bench.Result {
+	result := &bench.Result{Title: "Sum", Devices: []bench.Device{{Name: "GPU", Peak: bench.Peak{Bandwidth: 1e12, Flops: 2e13}}}}
+	for _, n := range []int{1000, 1_000_000} {
+		for i, block := range []string{"64", "256"} {
+			c := bench.Case{N: n, Settings: []bench.Setting{{Axis: "block", Value: block}}}
+			work, kernel := bench.Work{Elements: n, Bytes: 4 * n, Flops: n}, time.Duration(5000+n/100/(i+1))
+			result.Measurements = append(result.Measurements,
+				bench.Measurement{Contender: "loop", On: "cpu", Case: c, Work: work, Time: time.Duration(n)},
+				bench.Measurement{Contender: "tree", On: "GPU", Case: c, Work: work, Time: kernel + 5*time.Microsecond, Device: kernel})
+		}
+	}
+	return result
+}
+
+func ExampleThroughput() {
+	gpunb.Show(plotting.Throughput(sums(), plotting.Bytes, plotting.Where("block", 256)))
+	// Output:
+	// Chart: Sum · block 256 (bandwidth against size)
+	//   loop · cpu: 4 GB/s at 1K, 4 GB/s at 1M
+	//   tree · GPU: 400 MB/s at 1K, 267 GB/s at 1M
+	//   measured peak, 1 TB/s · GPU
+}
+
+func ExampleSpeedUp() {
+	gpunb.Show(plotting.SpeedUp(sums(), plotting.Where("block", 256)))
+	// Output:
+	// Chart: Sum · block 256 (speed-up against size)
+	//   tree · GPU: 0.1× at 1K, 66.7× at 1M
+	//   baseline, loop · cpu
+	// tree overtakes the baseline between size 1K and 1M.
+}
+
+func ExampleBreakdown() {
+	gpunb.Show(plotting.Breakdown(sums(), plotting.Where("block", 256), plotting.Where("size", 1000)))
+	// Output:
+	// Chart: Sum (median time)
+	//   size 1K, block 256
+	//     loop · cpu: 1 µs, host 1 µs
+	//     tree · GPU: 10 µs, kernel 5 µs, host 5 µs
+}
+
+func ExampleHeatMap() {
+	gpunb.Show(plotting.HeatMap(sums(), plotting.Where("contender", "tree")))
+	// Output:
+	// Chart: Sum (block against size)
+	//   median time · tree · GPU
+	//     64: 10 µs at 1K, 20 µs at 1M
+	//     256: 10 µs at 1K, 15 µs at 1M
+	// A frame marks the best at each size.
+}
+
+func ExampleRoofline() {
+	gpunb.Show(plotting.Roofline(sums(), plotting.Where("block", 256), plotting.Where("size", 1_000_000)))
+	// Output:
+	// Chart: Sum · size 1M · block 256 (arithmetic rate against arithmetic intensity, in operations for each byte)
+	//   loop · cpu: 1 GFLOP/s at 0.25
+	//   tree · GPU: 66.7 GFLOP/s at 0.25
+	//   measured peaks, 1 TB/s and 20 TFLOP/s · GPU
+}
+
+func ExampleCounts() {
+	var strided, coalesced gpunb.Counts
+	strided.Loads.Sectors, coalesced.Loads.Sectors = 1024, 128
+	gpunb.Show(plotting.Counts(&bench.Result{Title: "Copy", Measurements: []bench.Measurement{
+		{Contender: "strided", On: "simulator", Case: bench.Case{N: 1024}, Counts: &strided},
+		{Contender: "coalesced", On: "simulator", Case: bench.Case{N: 1024}, Counts: &coalesced},
+	}}))
+	// Output:
+	// Chart: Copy (sectors of global memory)
+	//   size 1K · simulator
+	//     strided: 1,024
+	//     coalesced: 128
+}
+
+func ExampleAgainst() {
+	gpunb.Show(plotting.Times(sums(), plotting.Against("block"), plotting.Where("contender", "tree")))
+	// Output:
+	// Chart: Sum (median time against block)
+	//   tree · size 1K · GPU: 10 µs at 64, 10 µs at 256
+	//   tree · size 1M · GPU: 20 µs at 64, 15 µs at 256
+}
+
+func ExampleLine() {
+	gpunb.Show(plotting.Line(gpunb.Label("a", []int{3, 1, 7, 1}), gpunb.Label("sums", []int{3, 4, 11, 12})))
+	// Output:
+	// Chart: a, sums (value against index)
+	//   a: from 1 to 7, mean 3
+	//   sums: from 3 to 12, mean 7.5
+}
+
+func ExampleHistogram() {
+	gpunb.Show(plotting.Histogram(gpunb.Label("dice", []uint8{1, 6, 3, 3, 2, 3})))
+	// Output:
+	// Chart: dice · 6 × uint8 (elements against value)
+	//   dice: from 1 to 6, mean 3; the fullest bin has 3, around 3
+}
+
+func ExampleImage() {
+	gpunb.Show(plotting.Image([][]float64{{1, 2, 3}, {4, math.NaN(), 5}}))
+	// Output:
+	// Chart: 2 × 3 × float64 (row against column)
+	//   the array: from 1 to 5, mean 3
+	// Drawn in red: 1 NaN in the array.
+}
+
 func ExampleWrap() {
 	p := plot.New()
 	p.Title.Text = "Sine"

@@ -1,8 +1,12 @@
 package plotting
 
 import (
+	"encoding/base64"
 	"flag"
 	"fmt"
+	"hash/crc32"
+	"image"
+	"image/png"
 	"math"
 	"os"
 	"path/filepath"
@@ -33,9 +37,22 @@ func checkGolden(t *testing.T, name string, chart *Chart) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if difference := firstDifference(string(svg), string(want)); difference != "" {
+	if difference := firstDifference(withPixelSums(t, svg), withPixelSums(t, want)); difference != "" {
 		t.Errorf("%s: %s\nIf the change is meant, run this test with -update and look at the picture.", path, difference)
 	}
+}
+
+var embeddedPNG = regexp.MustCompile(`base64,[^"]*`)
+
+// withPixelSums puts a checksum of its pixels in place of each image, since releases of Go compress them differently.
+func withPixelSums(t *testing.T, svg []byte) string {
+	return embeddedPNG.ReplaceAllStringFunc(string(svg), func(text string) string {
+		picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text[len("base64,"):])))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(crc32.ChecksumIEEE(picture.(*image.Paletted).Pix))
+	})
 }
 
 var (

@@ -49,18 +49,13 @@ func Image(array any) *Chart {
 
 	// Elements are square, unless that would make the picture a sliver.
 	const tallest, shortest, narrowest = 300, 80, 200
-	room := dataSize(p)
+	room := dataArea(p).Size()
 	width := max(narrowest, min(room.X, tallest*vg.Length(columns/rows)))
 	height := max(shortest, min(tallest, width*vg.Length(rows/columns)))
 	chart.inset, chart.height = (room.X-width)/2, chartHeight-room.Y+height+2*margin
 	p.X.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return evenTicks(low, high, int(width/45), true) })
 	p.Y.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick { return evenTicks(low, high, min(7, int(height/20)), true) })
 	return chart
-}
-
-// dataSize returns how much of innerWidth by chartHeight the plot leaves for its data.
-func dataSize(p *plot.Plot) vg.Point {
-	return p.DataCanvas(draw.Canvas{Rectangle: rectangle(0, 0, innerWidth, chartHeight)}).Size()
 }
 
 // mosaic is a matrix cut into tiles. Those at its right and bottom may be smaller than the others.
@@ -104,20 +99,31 @@ func (m mosaic) values() []float64 {
 	}
 	slices.Sort(reaches)
 	const unusual = 3 // times the median reach, which noise seldom passes
-	values := make([]float64, len(m.tiles))
+	values, overall := make([]float64, len(m.tiles)), totalOf(m.tiles).mean()
 	for i, t := range m.tiles {
 		switch {
 		case t.nan+t.infinite > 0:
 			values[i] = math.NaN()
 		case reach(t)/unusual <= reaches[len(reaches)/2]:
 			values[i] = t.mean()
-		case t.high-t.mean() >= t.mean()-t.low:
-			values[i] = t.high
 		default:
-			values[i] = t.low
+			values[i] = t.outlier(overall)
 		}
 	}
 	return values
+}
+
+// outlier returns the extreme that is further from the mean. Where the mean is about midway, as that of two elements is,
+// it is the one further from the overall mean.
+func (t tally) outlier(overall float64) float64 {
+	centre := t.mean()
+	if math.Abs(t.share(centre)-0.5) < 0.1 {
+		centre = overall
+	}
+	if t.share(centre) > 0.5 {
+		return t.low
+	}
+	return t.high
 }
 
 func (m mosaic) picture(scale extent) plot.Plotter {
@@ -129,7 +135,7 @@ func (m mosaic) picture(scale extent) plot.Plotter {
 			if m.tiles[i].infinite > 0 {
 				label = "Inf"
 			}
-			table[i/m.columns] = append(table[i/m.columns], patch{heatColours[heatLevel(scale.share(x))], label})
+			table[i/m.columns] = append(table[i/m.columns], patch{colour: heatColours[heatLevel(scale.share(x))], label: label})
 		}
 		return table
 	}

@@ -28,6 +28,7 @@ func heatLevel(share float64) uint8 {
 type patch struct {
 	colour color.Color
 	label  string
+	framed bool
 }
 
 // patches is a table of boxes, in which the one in row y and column x lies around the point (x, y).
@@ -49,6 +50,11 @@ func (table patches) Plot(c draw.Canvas, p *plot.Plot) {
 		for i, box := range row {
 			centre := vg.Point{X: x(float64(i)), Y: y(float64(j))}
 			c.FillPolygon(box.colour, c.ClipPolygonXY(cornersOf(vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)})))
+			if box.framed && c.Contains(centre) {
+				inner := half.Sub(vg.Point{X: 1.8, Y: 1.8})
+				frame := cornersOf(vg.Rectangle{Min: centre.Sub(inner), Max: centre.Add(inner)})
+				c.StrokeLines(draw.LineStyle{Color: inkOn(box.colour), Width: 1.2}, append(frame, frame[:2]...))
+			}
 			if labelled && c.Contains(centre) {
 				write(c, smallSize, inkOn(box.colour), text.XCenter, centre, box.label)
 			}

@@ -2,6 +2,7 @@ package plotting
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"strings"
 	"testing"
@@ -71,7 +72,7 @@ func sampleCharts() map[string]*Chart {
 	namedTimes, namedLayout := &bench.Result{Title: awkwardNames[6]}, task.Layout{Type: awkwardNames[0]}
 	for i, name := range awkwardNames {
 		namedSpans = append(namedSpans, Span{Lane: name, Name: name, Device: name, End: time.Duration(i+3) * time.Second})
-		namedTimes.Measurements = append(namedTimes.Measurements, measured(name, 10, time.Duration(i+1)*us))
+		namedTimes.Measurements = append(namedTimes.Measurements, measured(name, 10, time.Duration(i+1)*us), measured(name, 20, 9*us))
 		namedLayout.Fields = append(namedLayout.Fields, task.Field{Name: name, Type: "int64", Offset: 8 * i, Size: 8})
 		namedLayout.Size += 8
 	}
@@ -104,7 +105,10 @@ func sampleCharts() map[string]*Chart {
 }
 
 func TestPictures(t *testing.T) {
-	for name, chart := range sampleCharts() {
+	charts := sampleCharts()
+	maps.Copy(charts, resultCharts())
+	maps.Copy(charts, arrayCharts())
+	for name, chart := range charts {
 		t.Run(name, func(t *testing.T) { checkGolden(t, name, chart) })
 	}
 }

@@ -49,14 +49,14 @@ func (c *Chart) withNotes() (vg.Length, func(draw.Canvas)) {
 	for _, note := range c.notes {
 		lines = append(lines, wrapLines(textStyle(smallSize), note, innerWidth)...)
 	}
-	height := c.height
+	height := c.fullHeight()
 	if lines != nil {
 		height += vg.Length(len(lines))*lineHeight + margin/2
 	}
 	return height, func(canvas draw.Canvas) {
 		c.draw(canvas)
 		for i, line := range lines {
-			at := vg.Point{X: margin, Y: height - c.height - vg.Length(i)*lineHeight - smallSize/2}
+			at := vg.Point{X: margin, Y: height - c.fullHeight() - vg.Length(i)*lineHeight - smallSize/2}
 			write(canvas, smallSize, quietGrey, text.XLeft, at, line)
 		}
 	}

@@ -3,6 +3,8 @@ package plotting
 import (
 	"bytes"
 	"errors"
+	"image"
+	"image/color"
 	"image/png"
 	"io/fs"
 	"os"
@@ -125,5 +127,31 @@ func TestNamesStayTextInEveryChart(t *testing.T) {
 		if markup, text := chart.Display(); strings.Contains(markup, "<script") || strings.Contains(text, "\x01") || len(text) > 2000 {
 			t.Errorf("%s shows as %q and %.300s", name, text, markup)
 		}
+	}
+}
+
+func TestAPDFGetsPlainColoursAndAnUprightImage(t *testing.T) {
+	var page recorder.Canvas
+	pdf := mendedPDF{&page}
+	pdf.SetColor(veil(color.RGBA{0, 100, 200, 255}, 0.2))
+	if _, g, b, a := page.Actions[0].(*recorder.SetColor).Color.RGBA(); g>>8 != 100 || b>>8 != 200 || a>>8 != 51 {
+		t.Errorf("got green %d, blue %d and opacity %d", g>>8, b>>8, a>>8)
+	}
+	pdf.DrawImage(rectangle(0, 10, 5, 30), image.NewGray(image.Rect(0, 0, 1, 1)))
+	move, flip := page.Actions[3].(*recorder.Translate), page.Actions[4].(*recorder.Scale)
+	if top := move.Point.Y + 10*vg.Length(flip.Y); top != 30 {
+		t.Errorf("the image's first row, which a PDF draws at height 10, goes to %v", top)
+	}
+}
+
+func TestAnImageIsSavedWithRowZeroAtTheTop(t *testing.T) {
+	rows := slices.Collect(slices.Chunk(append(slices.Repeat([]int{1}, 200), make([]int, 200)...), 20))
+	picture, err := png.Decode(bytes.NewReader(saved(t, Image(rows), "a.png")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	size := picture.Bounds().Size()
+	if top, bottom := picture.At(size.X/2, size.Y/4), picture.At(size.X/2, size.Y*3/4); top != heatColours[heatLevel(1)] || bottom != heatColours[0] {
+		t.Errorf("got %v over %v", top, bottom)
 	}
 }

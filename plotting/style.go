@@ -104,15 +104,14 @@ func fillBox(c draw.Canvas, box vg.Rectangle, colour color.Color) {
 	c.Fill(box.Path())
 }
 
-// addSeries draws points as a line with markers, in the colour and shape of the index'th series.
-func addSeries(p *plot.Plot, index int, label string, points plotter.XYs) {
-	colour := seriesColours[index%len(seriesColours)]
-	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour, Width: 1.6}}
-	markers := &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{
-		Color: colour, Radius: 3.2, Shape: seriesMarkers[index%len(seriesMarkers)],
-	}}
-	p.Add(line, markers)
-	p.Legend.Add(label, line, markers)
+// solidMarkers serve where a hollow one has a meaning.
+var solidMarkers = [...]marker{{corners: 24}, {corners: 4, turn: 0.125}, {corners: 3}, {corners: 4}, {corners: 3, turn: 0.5}, {corners: 5}}
+
+func hollowed(glyph draw.GlyphStyle) draw.GlyphStyle {
+	shape := glyph.Shape.(marker)
+	shape.hollow = true
+	glyph.Shape = shape
+	return glyph
 }
 
 // seriesDashes tell apart lines that have no markers.

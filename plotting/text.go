@@ -97,8 +97,11 @@ type axisLabeller struct{ text.Plain }
 
 // Box implements [text.Handler].
 func (l axisLabeller) Box(line string, f font.Font) (width, height, depth vg.Length) {
-	_, height, depth = l.Plain.Box(line, f)
-	return 0, height, depth
+	width, height, depth = l.Plain.Box(line, f)
+	if line != " " { // by which gonum measures the gap beside the ticks
+		width = 0
+	}
+	return width, height, depth
 }
 
 // Draw implements [text.Handler].

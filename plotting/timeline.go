@@ -23,6 +23,8 @@ type Span = timeline.Span
 // set one under another. A lane with hundreds of spans shows its long ones, and between them how busy it was. A note says
 // so, and tells of spans that end before they start and of lanes beyond the 64 that are drawn.
 //
+// A lane is known only by its spans, so one that did nothing has no row.
+//
 // To zoom, set the plot's X.Min and X.Max, in seconds. Timeline neither changes spans nor keeps them.
 func Timeline(spans []Span) *Chart {
 	p := newBarePlot("Timeline", "time since the first start", "")
@@ -48,7 +50,7 @@ func Timeline(spans []Span) *Chart {
 	const keyGap = 6
 	_, keyHeight := picture.key.flow(innerWidth - laneLabelRoom)
 	picture.keyDepth = makeRoomBelow(p, keyGap+keyHeight) + keyGap
-	around := chartHeight - dataSize(p).Y
+	around := chartHeight - dataArea(p).Size().Y
 	chart.height = around + picture.height + 2*margin
 	return chart
 }

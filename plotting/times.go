@@ -2,118 +2,93 @@ package plotting
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
-
-	"gonum.org/v1/plot/plotter"
 
 	"github.com/gpunb/gpunb/gpunb/bench"
-	"github.com/gpunb/gpunb/internal/fault"
-	"github.com/gpunb/gpunb/internal/units"
 )
 
-// Times charts each contender's time against the size, on logarithmic axes, with its device in the legend.
-// It leaves out measurements that failed or that have no place on such axes, and says so in a note.
-// Times panics with a *gpunb.Error if result is nil.
-func Times(result *bench.Result) *Chart {
-	if result == nil {
-		panic(fault.In("Times", fault.New(fault.ErrArgument, "the result is nil; get one from bench.Sweep.Run")))
-	}
-	p := newStyledPlot(result.Title, "size", "median time")
-	chart := &Chart{plot: p}
-	var sizes, seconds []float64
-	for i, c := range curvesOf(result) {
-		chart.notes = append(chart.notes, c.notes()...)
-		if len(c.points) == 0 {
-			continue
-		}
-		for _, point := range c.points {
-			sizes, seconds = append(sizes, point.X), append(seconds, point.Y)
-		}
-		addSeries(p, i, c.label(), c.points)
-		chart.series = append(chart.series, c.String())
-	}
-	if chart.series == nil {
-		chart.notes = append(chart.notes, "There are no timings to draw.")
-	}
-	setSizeAxis(&p.X, sizes)
-	setTimeAxis(&p.Y, seconds)
-	chart.height = chartHeight + moveLegendBelow(p)
-	return chart
+// Times charts each contender's median time, with its interval and its device. It takes [Against] and [Where].
+//
+// Over sizes or other numbers a contender is a line, and has one for each value of any further axis. Over names, or in a
+// single case, it is a bar. What failed, was skipped or has no place on the axes is left out, and a note says so.
+// Contenders that ran in the simulator are charted as [Counts] does, under any that were timed.
+//
+// Times panics with a *gpunb.Error if result is nil, or if an option does not suit the chart or names no axis of the result.
+func Times(result *bench.Result, options ...Option) *Chart {
+	v := newView("Times", result, options, 1, false)
+	return v.compare(append([]measure{v.timeMeasure()}, v.inPlaceOfTimes()...))
 }
 
-// curve is the measurements of one contender, sorted into those that can be drawn and those that cannot.
-type curve struct {
-	name                string
-	devices             []string
-	points              plotter.XYs // size and seconds
-	failed, notPositive []string    // sizes
+// Throughput charts the Work that each contender does in a second, with a line for the measured peak of each device.
+// It is like [Times] in all else.
+//
+// Pass [Elements], [Bytes] or [Flops] to choose the work. Without one it is Flops if a trial has more of them than bytes,
+// else Bytes if a trial gives them, else Elements, which have no peak.
+func Throughput(result *bench.Result, options ...Option) *Chart {
+	v := newView("Throughput", result, options, 1, true)
+	return v.compare(append([]measure{v.rateMeasure(cmp.Or(v.rate, v.likelyRate()))}, v.inPlaceOfTimes()...))
 }
 
-func curvesOf(result *bench.Result) []*curve {
-	var curves []*curve
-	byName := map[string]*curve{}
-	for _, m := range result.Measurements {
-		c := byName[m.Contender]
-		if c == nil {
-			c = &curve{name: m.Contender}
-			byName[m.Contender], curves = c, append(curves, c)
-		}
-		c.add(m)
+// Counts charts the sectors of global memory that each contender's kernels touch, and under that their bank conflicts, if
+// there are any. The simulator counts both: always without a GPU, and beside one if the sweep has Count set.
+// It is like [Times] in all else.
+func Counts(result *bench.Result, options ...Option) *Chart {
+	v := newView("Counts", result, options, 1, false)
+	measures := v.countMeasures(func(bench.Measurement) bool { return true })
+	if measures == nil {
+		v.note("There are no counts to draw. On a GPU, set Count in the sweep.")
+		return v.finish(v.title(), []*Chart{emptyPanel("sectors of global memory")})
 	}
-	for _, c := range curves {
-		slices.SortStableFunc(c.points, func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) })
-	}
-	return curves
+	return v.compare(measures)
 }
 
-func (c *curve) add(m bench.Measurement) {
-	switch {
-	case m.Err != nil:
-		c.failed = append(c.failed, units.Size(m.Case.N))
-	case m.Case.N <= 0 || m.Time <= 0:
-		c.notPositive = append(c.notPositive, units.Size(m.Case.N))
-	default:
-		c.points = append(c.points, plotter.XY{X: float64(m.Case.N), Y: m.Time.Seconds()})
-		if m.On != "" && !slices.Contains(c.devices, m.On) {
-			c.devices = append(c.devices, m.On)
-		}
+// compare draws a panel for each measure that has readings.
+func (v *view) compare(measures []measure) *Chart {
+	panels := v.panels(measures)
+	if panels == nil {
+		panels = v.noTimings(measures[0].label)
 	}
+	if v.hasLines() {
+		return v.finish(v.title(v.across()), panels)
+	}
+	return v.finish(v.title(v.axes...), panels)
 }
 
-func (c *curve) label() string {
-	style := textStyle(legendSize)
-	label := fit(style, c.name, innerWidth*0.5)
-	if c.devices != nil {
-		label += " · " + fit(style, strings.Join(c.devices, ", "), innerWidth*0.33)
-	}
-	return label
+func (v *view) hasLines() bool {
+	x := v.across()
+	return len(x.values) > 1 && !slices.ContainsFunc(x.values, func(value string) bool {
+		_, ok := numberIn(value)
+		return !ok && value != ""
+	})
 }
 
-// String lists the curve's points.
-func (c *curve) String() string {
-	var points []string
-	for _, point := range c.points {
-		points = append(points, describeSeconds(point.Y)+" at "+units.Size(int(point.X)))
-	}
-	return "  " + c.label() + ": " + strings.Join(points, ", ")
-}
-
-func (c *curve) notes() []string {
-	var notes []string
-	leftOut := func(sizes []string, why string) {
-		if sizes != nil {
-			notes = append(notes, fmt.Sprintf("%s is not drawn at size %s: %s.", brief(c.name), strings.Join(sizes, " or "), why))
+func (v *view) panels(measures []measure) (panels []*Chart) {
+	for i, q := range measures {
+		readings := v.readings(q)
+		switch {
+		case readings == nil:
+		case v.hasLines():
+			// Panels of counts have the same lines, so the last has the legend for all.
+			legend := q.kind != count || i == len(measures)-1
+			panels = append(panels, v.linePanel(q, readings, legend))
+			if len(measures) > 1 {
+				panels[len(panels)-1].height -= chartHeight / 4
+			}
+		default:
+			panels = append(panels, v.barPanel(q, readings))
 		}
 	}
-	leftOut(c.failed, "it failed")
-	leftOut(c.notPositive, "logarithmic axes need a size and a time above zero")
-	return notes
+	return panels
 }
 
-func describeSeconds(seconds float64) string {
-	const longest = 9e18 // nanoseconds, just under what a Duration holds
-	return units.Duration(time.Duration(min(seconds*1e9+0.5, longest)))
+func (v *view) noTimings(label string) []*Chart {
+	v.note("There are no timings to draw.")
+	return []*Chart{emptyPanel(label)}
+}
+
+// emptyPanel is a frame with no scale, since any would be made up.
+func emptyPanel(label string) *Chart {
+	p := newBarePlot("", label, "")
+	p.X.Tick.Marker, p.Y.Tick.Marker = noTicks, noTicks
+	return &Chart{plot: p, height: chartHeight / 3}
 }
