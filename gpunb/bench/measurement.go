@@ -18,6 +18,7 @@ const (
 	WallClock Clock = "wall"
 	// DeviceClock is how much longer Run keeps a GPU busy than an empty kernel does, with the work queued beforehand.
 	// The gaps between Run's own kernels count, and copies to and from the host do not. It is the one to compare kernels by.
+	// For a Run that copies, or takes 10 ms or more, it is the Device of gpunb.Timing, as it is on cpu.
 	DeviceClock Clock = "device"
 )
 
@@ -48,7 +49,8 @@ type Measurement struct {
 	WallTimes, DeviceTimes Times
 	// Clock says which of the two is ranked.
 	Clock Clock
-	// Batch is how many calls of Run each sample is the mean of.
+	// Batch is how many calls of Run each sample is the mean of. On a GPU that is for DeviceTimes only: the wall clock
+	// sees one call, with its launch and its wait.
 	Batch int
 	// LaunchCost is what an empty kernel took on the GPU's clock, and has been taken off each of DeviceTimes.
 	LaunchCost time.Duration

@@ -66,6 +66,15 @@ func TestAnEmptyKernelIsDoubted(t *testing.T) {
 	}
 }
 
+func TestHostWorkThatTheDeviceClockMissesIsToldOf(t *testing.T) {
+	m := newFakeGPU()
+	kernel := func() { m.launch(10 * time.Microsecond) }
+	got := measureOn(m, Sweep{}, Trial{Run: kernel}, Trial{Run: func() { m.work(time.Millisecond); kernel() }})
+	if got[0].Warnings != nil || !warns(got[1], "the host's work") {
+		t.Errorf("got warnings %q and %q", got[0].Warnings, got[1].Warnings)
+	}
+}
+
 func warns(m Measurement, phrase string) bool {
 	return strings.Contains(strings.Join(m.Warnings, "\n"), phrase)
 }

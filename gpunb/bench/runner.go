@@ -214,6 +214,10 @@ func (f finished) rank(clock Clock, precision float64, peak Peak) Measurement {
 	if clock == DeviceClock && f.gpu && m.Device < m.LaunchCost/2 {
 		m.Warnings = append(m.Warnings, "the time is small beside the cost of a launch, which was taken off it")
 	}
+	// One launch and its wait add some microseconds to any kernel.
+	if hidden := m.Time - m.Device; clock == DeviceClock && hidden > max(m.Device, 100*time.Microsecond) {
+		m.Warnings = append(m.Warnings, "most of Run is the host's work, which this clock leaves out")
+	}
 	return m
 }
 

@@ -132,7 +132,7 @@ func TestAxesMultiplyAndKeepTheirTypes(t *testing.T) {
 	var seen []string
 	record := Contender{"a", func(c Case) Trial {
 		seen = append(seen, fmt.Sprint(c.N, Value[int](c, "block"), Value[time.Duration](c, "wait").Seconds()))
-		return Trial{Run: idle}
+		return Trial{Skip: "it has seen enough"}
 	}}
 	sweep := Sweep{Sizes: []int{1, 2000}, Axes: []Axis{Over("block", 32, 64), Over("wait", time.Second)}, Contenders: []Contender{record}}
 	result := sweep.runOn(new(fakeMachine))

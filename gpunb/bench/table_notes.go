@@ -25,6 +25,9 @@ func (g *grid) legend() string {
 		if g.has(func(m Measurement) bool { return len(m.By(g.clock).Samples) > 0 }) {
 			line += " ± is its 95% interval."
 		}
+		if g.has(func(m Measurement) bool { return m.Timed() && m.Work.Elements > 0 }) {
+			line += " /s counts elements."
+		}
 		if g.FlushL2 {
 			line += " The cache was flushed."
 		}
@@ -67,8 +70,8 @@ func (g *grid) remarks() []display.Block {
 		if compile >= time.Millisecond {
 			compiled = append(compiled, units.Duration(compile)+" for "+c.name())
 		}
-		if m, where, ok := c.first(func(m Measurement) bool { return m.Timed() && len(m.Warnings) > 0 }); ok {
-			notes = append(notes, "* "+c.name()+" "+where+": "+strings.Join(m.Warnings, "; ")+".")
+		if note := c.warning(); note != "" {
+			notes = append(notes, note)
 		}
 		if m, where, ok := c.first(func(m Measurement) bool { return m.Skipped != "" }); ok {
 			notes = append(notes, c.name()+" skipped "+where+": "+m.Skipped)
@@ -81,6 +84,18 @@ func (g *grid) remarks() []display.Block {
 		notes = slices.Insert(notes, 0, "Compiling took "+strings.Join(compiled, ", ")+".")
 	}
 	return append([]display.Block{display.Note(strings.Join(notes, "\n"))}, failures...)
+}
+
+func (c column) warning() string {
+	doubted := slices.DeleteFunc(slices.Clone(c), func(m Measurement) bool { return !m.Timed() || len(m.Warnings) == 0 })
+	if len(doubted) == 0 {
+		return ""
+	}
+	note := "* " + c.name() + " at " + doubted[0].Case.String() + ": " + strings.Join(doubted[0].Warnings, "; ") + "."
+	if len(doubted) > 1 {
+		note += " Warnings has the reasons for " + units.Plural(len(doubted)-1, "more case") + "."
+	}
+	return note
 }
 
 // first returns the first measurement with a property, and where that and any others are.
