@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"gonum.org/v1/plot"
@@ -22,7 +23,8 @@ var stages = [...]struct {
 }
 
 // Breakdown charts where each contender's time goes, as a bar of its copies, its kernels, and the rest, which is the host's:
-// launches, allocation and plain Go. It takes [Where], and treats the simulator and panics as [Times] does.
+// launches, allocation and waiting. On cpu, "compute" stands for kernels and includes plain Go.
+// It takes [Where], and treats the simulator and panics as [Times] does.
 //
 // Compiling happens once and dwarfs most runs, so it is stacked on one run in a group of its own. If the groups differ more
 // than twentyfold, each is drawn to its own scale.
@@ -53,8 +55,14 @@ func (v *view) stagePanel(q measure, readings []reading) *Chart {
 	}
 	var k key
 	for i, stage := range stages {
-		if slices.ContainsFunc(rows, func(r barRow) bool { return r.parts[i].length > 0 }) {
-			k = append(k, keyEntry{stage.name, solid(stage.colour)})
+		var names []string
+		for _, r := range rows {
+			if name, _, _ := strings.Cut(r.parts[i].name, " "); r.parts[i].length > 0 && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		if names != nil {
+			k = append(k, keyEntry{strings.Join(names, " or "), solid(stage.colour)})
 		}
 	}
 	longest := make([]float64, len(groups))
@@ -111,9 +119,13 @@ func (v *view) fillStages(row *barRow, r reading, compile time.Duration) {
 	}
 	row.value = describeSeconds(compile.Seconds() + r.value)
 	for i, seconds := range []float64{compile.Seconds(), copies, kernels, max(0, r.value-copies-kernels)} {
-		if seconds < 1e-9 { // what rounding leaves
+		if seconds < min(1e-9, r.value/1000) { // what rounding leaves
 			seconds = 0
 		}
-		row.parts = append(row.parts, barPart{seconds, stages[i].colour, stages[i].name + " " + describeSeconds(seconds)})
+		name := stages[i].name
+		if name == "kernel" && r.m.On == "cpu" { // whose clock counts plain Go as the device's work
+			name = "compute"
+		}
+		row.parts = append(row.parts, barPart{seconds, stages[i].colour, name + " " + describeSeconds(seconds)})
 	}
 }

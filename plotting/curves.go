@@ -159,7 +159,8 @@ func setValueAxis(axis *plot.Axis, q measure, curves []*curve, levels []level) (
 	switch {
 	case values == nil:
 		setRangeFromZero(axis, 1, q)
-	case q.kind == rate && slices.Max(values) < 20*weakest: // a share of the peak reads best on a linear axis
+	// A share of the peak reads best on a linear axis, and so do counts that are not far apart.
+	case q.kind == rate && slices.Max(values) < 20*weakest, q.kind == count && slices.Max(values) < 40*slices.Min(values):
 		setRangeFromZero(axis, 1.06*slices.Max(values), q)
 	case q.kind == duration:
 		setTimeAxis(axis, values)

@@ -38,7 +38,7 @@ func sums() *bench.Result {
 			c := bench.Case{N: n, Settings: []bench.Setting{{Axis: "block", Value: block}}}
 			work, kernel := bench.Work{Elements: n, Bytes: 4 * n, Flops: n}, time.Duration(5000+n/100/(i+1))
 			result.Measurements = append(result.Measurements,
-				bench.Measurement{Contender: "loop", On: "cpu", Case: c, Work: work, Time: time.Duration(n)},
+				bench.Measurement{Contender: "loop", On: "cpu", Case: c, Work: work, Time: time.Duration(n), Device: time.Duration(n)},
 				bench.Measurement{Contender: "tree", On: "GPU", Case: c, Work: work, Time: kernel + 5*time.Microsecond, Device: kernel})
 		}
 	}
@@ -68,7 +68,7 @@ func ExampleBreakdown() {
 	// Output:
 	// Chart: Sum (median time)
 	//   size 1K, block 256
-	//     loop · cpu: 1 µs, host 1 µs
+	//     loop · cpu: 1 µs, compute 1 µs
 	//     tree · GPU: 10 µs, kernel 5 µs, host 5 µs
 }
 

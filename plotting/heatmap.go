@@ -44,11 +44,12 @@ func HeatMap(result *bench.Result, options ...Option) *Chart {
 	for _, q := range append([]measure{first}, v.inPlaceOfTimes()...) {
 		panels = append(panels, v.maps(q, x, y, rest)...)
 	}
-	if panels == nil {
+	switch {
+	case panels == nil:
 		panels = v.noTimings(first.label)
-	} else if x.name == sizeAxis || y.name == sizeAxis {
+	case x.name == sizeAxis || y.name == sizeAxis:
 		v.note("A frame marks the best at each size.")
-	} else {
+	default:
 		v.note("A frame marks the best.")
 	}
 	return v.finish(v.title(x, y), panels)

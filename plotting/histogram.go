@@ -36,7 +36,7 @@ func Histogram(arrays ...any) *Chart {
 		counts, summary := b.count(n), n.summary(totals[i])
 		top := slices.Max(counts)
 		tallest = max(tallest, top)
-		skewed = skewed || 2*top > totals[i].finite && slices.ContainsFunc(counts, func(c int) bool { return c > 0 && c < top/1000 })
+		skewed = skewed || 2*top > totals[i].finite && slices.ContainsFunc(counts, func(c int) bool { return c > 0 && c < top/200 })
 		picture := binPicture{b, counts, i, len(all) == 1}
 		p.Add(picture)
 		if len(all) > 1 {
@@ -116,7 +116,7 @@ type binPicture struct {
 
 // Plot implements [plot.Plotter].
 func (bp binPicture) Plot(c draw.Canvas, p *plot.Plot) {
-	const hairline, parting = 1.5, 0.3
+	const hairline, parting = 1, 0.3
 	x, y := p.Transforms(&c)
 	edge := func(bin int) float64 { return bp.bins.at(float64(bin) / float64(bp.bins.n)) }
 	outline := place(c, p, plotter.XY{X: edge(0), Y: p.Y.Min})

@@ -194,11 +194,22 @@ func drawBar(row draw.Canvas, left, right vg.Length, b bar) {
 	if b.elsewhere && b.device != (device{}) {
 		b.name += " (" + b.device.String() + ")"
 	}
-	// A few letters of a longer name would tell nothing.
-	if label := fit(textStyle(smallSize), b.name, room); label == oneLine(b.name) || len([]rune(label)) > 4 {
-		write(row, smallSize, inkOn(colour), text.XLeft, vg.Point{X: left + inset, Y: row.Center().Y}, label)
+	// A name that is a little too long is set smaller and closer to the edge. A few letters of one would tell nothing.
+	const tinySize, tinyInset = 7, 1
+	name, at := oneLine(b.name), vg.Point{X: left + inset, Y: row.Center().Y}
+	if short, ok := shortNames[name]; ok && widthOf(textStyle(smallSize), name) > room {
+		name = short
+	}
+	switch label := fit(textStyle(smallSize), name, room); {
+	case label == name || len([]rune(label)) > 4:
+		write(row, smallSize, inkOn(colour), text.XLeft, at, label)
+	case widthOf(textStyle(tinySize), name) <= room+2*(inset-tinyInset):
+		write(row, tinySize, inkOn(colour), text.XCenter, at.Add(vg.Point{X: room / 2}), name)
 	}
 }
+
+// shortNames keep the two directions of a copy apart on narrow bars, which have one colour.
+var shortNames = map[string]string{"upload": "up", "download": "down"}
 
 // drawLoad cuts the row into slices, and stacks in each the share of its time that each kind of work took.
 func drawLoad(row draw.Canvas, bars []bar) {

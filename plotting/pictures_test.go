@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -44,6 +45,18 @@ func schedule() []Span {
 		onGPU("stream 0", "grow", timeline.Compute, 3200*us, 11*ms),
 		onGPU("stream 0", "download", timeline.Transfer, 11*ms, 12*ms),
 	}
+}
+
+// pipeline overlaps the copies and the sorts of some pieces on four streams.
+func pipeline(pieces int) (spans []Span) {
+	for i := range pieces {
+		lane, start := "stream "+strconv.Itoa(1+i%4), time.Duration(i)*360*us
+		spans = append(spans,
+			Span{Lane: lane, Name: "upload", Kind: timeline.Transfer, Start: start, End: start + 357*us, Device: h100},
+			Span{Lane: lane, Name: "Sort", Start: start + 360*us, End: start + 560*us, Device: h100},
+			Span{Lane: lane, Name: "download", Kind: timeline.Transfer, Start: start + 562*us, End: start + 885*us, Device: h100})
+	}
+	return spans
 }
 
 // crowd has n short spans in bursts on two lanes, a long one and a failure.
@@ -91,10 +104,11 @@ func sampleCharts() map[string]*Chart {
 			{Lane: "a", Name: "outer", End: 90 * us}, {Lane: "a", Name: "inner", Kind: timeline.Transfer, Start: 20 * us, End: 50 * us},
 			{Lane: "b", Name: "reversed", Start: 40 * us, End: 10 * us}, {Lane: "b", Name: "unknown", Kind: 9, Start: 60 * us, End: 80 * us},
 		}),
-		"timeline_crowd": Timeline(crowd(100_000)),
-		"timeline_names": Timeline(namedSpans),
-		"layouts":        Layouts(task.LayoutOf[point]()),
-		"layouts_padded": Layouts(task.LayoutOf[particle]()),
+		"timeline_streams": Timeline(pipeline(12)),
+		"timeline_crowd":   Timeline(crowd(100_000)),
+		"timeline_names":   Timeline(namedSpans),
+		"layouts":          Layouts(task.LayoutOf[point]()),
+		"layouts_padded":   Layouts(task.LayoutOf[particle]()),
 		"layouts_many": Layouts(task.LayoutOf[struct {
 			V [22]uint16
 			W [3]float64

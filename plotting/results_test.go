@@ -50,7 +50,9 @@ func sorts() *bench.Result {
 		if n == 1<<8 {
 			resident.Compile = 420 * ms
 		}
-		r.Measurements = append(r.Measurements, timed("slices.Sort", "cpu", at(n), size*math.Log2(size)*2.3e-9, 0.1, work), resident, copied)
+		plain := timed("slices.Sort", "cpu", at(n), size*math.Log2(size)*2.3e-9, 0.1, work)
+		plain.Device = plain.Time
+		r.Measurements = append(r.Measurements, plain, resident, copied)
 	}
 	return r
 }
