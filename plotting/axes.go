@@ -17,9 +17,14 @@ var noTicks = plot.ConstantTicks{}
 // setMarkedAxis makes an axis with ticks at the values that were measured, which marks has the labels of.
 func setMarkedAxis(axis *plot.Axis, marks map[float64]string, logarithmic bool) {
 	values := slices.Sorted(maps.Keys(marks))
-	if logarithmic || len(values) == 0 {
-		setLogRange(axis, values, 1, 1000, 0.03)
-	} else {
+	switch {
+	case len(values) == 0 || len(values) == 1 && logarithmic:
+		setLogRange(axis, values, 1, 1000, 0)
+	case logarithmic:
+		low, high := values[0], values[len(values)-1]
+		spare := max(math.Pow(high/low, 0.03), 1+slack)
+		axis.Scale, axis.Min, axis.Max = plot.LogScale{}, low/spare, high*spare
+	default:
 		setLinearAxis(axis, extent{values[0], values[len(values)-1]}.padded(0.03), false)
 	}
 	var ticks plot.ConstantTicks

@@ -162,6 +162,9 @@ func setValueAxis(axis *plot.Axis, q measure, curves []*curve, levels []level) (
 	// A share of the peak reads best on a linear axis, and so do counts that are not far apart.
 	case q.kind == rate && slices.Max(values) < 20*weakest, q.kind == count && slices.Max(values) < 40*slices.Min(values):
 		setRangeFromZero(axis, 1.06*slices.Max(values), q)
+		if hasZero { // whose markers would cover the other axis
+			axis.Min = -axis.Max / 20
+		}
 	case q.kind == duration:
 		setTimeAxis(axis, values)
 	case hasZero:

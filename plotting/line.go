@@ -2,7 +2,7 @@ package plotting
 
 import (
 	"fmt"
-	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -124,8 +124,6 @@ func (t trace) addTo(p *plot.Plot, series int) []plot.Thumbnailer {
 	return thumbnails
 }
 
-var oddRed = color.RGBA{235, 60, 70, 255}
-
 // oddMarks draws a short stroke at the top of the data's area for each x.
 func oddMarks(xs []float64) layer {
 	return func(c draw.Canvas, p *plot.Plot) {
@@ -136,7 +134,7 @@ func oddMarks(xs []float64) layer {
 			}
 		}
 		if marks != nil {
-			c.SetColor(oddRed)
+			c.SetColor(heatColours[heatLevel(math.NaN())])
 			c.Fill(marks)
 		}
 	}

@@ -213,7 +213,7 @@ func (v *view) title(shown ...dimension) string {
 	if len(label) <= longestLabel {
 		parts = append(parts, label)
 	} else {
-		v.note("%s.", display.Clip(label, 400))
+		v.note("From %s.", display.Clip(label, 400))
 	}
 	for _, d := range v.axes {
 		if len(d.values) == 1 && !slices.ContainsFunc(shown, func(other dimension) bool { return other.name == d.name }) {
