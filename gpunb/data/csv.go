@@ -15,7 +15,7 @@ import (
 // number from 0. Floats are rounded to T, and an integer may be written as 12.0 or 1.2e1.
 //
 // ReadCSV works out the separator, the decimal mark and the place of the header from the first 64 KiB. It passes over
-// titles and blank rows, and reads UTF-8, UTF-16 with a byte order mark, and Windows-1252. It returns an error, with the
+// titles, # comments and blank rows, and reads UTF-8, UTF-16 with a byte order mark, and Windows-1252. It returns an error, with the
 // line and the option that settles it, for:
 //
 //   - a number such as 1,234 when no other shows the decimal mark: see [DecimalPoint] and [DecimalComma];
@@ -99,8 +99,12 @@ func (r *request) openTable(s source, c column) (*table, error) {
 	if t.layout, err = r.findLayout(headRows, c); err != nil {
 		return nil, err
 	}
-	own, others := decimalMarks(r.valuesIn(headRows, t.layout), t.layout.column)
-	t.numbers = numbers{want: r.want, mark: cmp.Or(r.decimalMark, own), likely: others, pointIsDecimal: separator == ',' && others != ','}
+	own, others := decimalMarks(r.valuesIn(headRows, t.layout), t.layout)
+	if separator == ';' && others == '.' { // as in the number of a section or a version, where points otherwise mark thousands
+		others = 0
+	}
+	pointIsDecimal := (separator == ',' || separator == ' ') && others != ','
+	t.numbers = numbers{want: r.want, mark: cmp.Or(r.decimalMark, own), likely: others, pointIsDecimal: pointIsDecimal}
 	t.rows = newRows(io.MultiReader(strings.NewReader(head), rest), separator, linesAbove, r.longestLine())
 	return t, nil
 }
@@ -122,7 +126,7 @@ func (t *table) readColumn() error {
 		case t.rows.swallowsRows(row, &t.layout):
 			return refusal("line %d has a quote that takes in the rows after it; close it, or take it out", row.line)
 		}
-		if line = row.line; line >= t.layout.firstLine {
+		if line = row.line; line >= t.layout.firstLine && !t.layout.isComment(row) {
 			if err := t.add(row); err != nil {
 				return err
 			}
@@ -137,7 +141,7 @@ func (t *table) add(r row) error {
 	if (t.count+1)*t.want.size > t.limit {
 		return refusal("line %d: the column takes more than the limit of %s; pass a larger data.Limit", r.line, units.Bytes(t.limit))
 	}
-	dst, cell := t.nextPlace(), tidy(r.cell(t.layout.column))
+	dst, cell := t.nextPlace(), t.layout.number(r.cell(t.layout.column))
 	value, err := t.numbers.parse(dst, cell)
 	switch {
 	case (err != nil || value != value) && t.fill != nil && isMissing(cell):
@@ -159,7 +163,7 @@ func (t *table) add(r row) error {
 }
 
 func isMissing(cell string) bool {
-	return isAmong(cell, "", "NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "null", "None", "-", "–", "—", "?", `\N`)
+	return isAmong(cell, "", "NA", "N/A", "#N/A", "[N/A]", "<NA>", "NaN", "-NaN", "null", "None", "-", "–", "—", "?", `\N`)
 }
 
 func (t *table) badCell(r row, problem string) error {

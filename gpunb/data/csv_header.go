@@ -19,7 +19,7 @@ type column struct {
 // fold drops the differences that people do not see in a name, and the # that numpy.savetxt puts before a header.
 func fold(name string) string {
 	name = strings.Join(strings.Fields(norm.NFKC.String(asUTF8(name))), " ")
-	return cases.Fold().String(strings.TrimPrefix(name, "# "))
+	return cases.Fold().String(strings.TrimSpace(strings.TrimPrefix(name, "#")))
 }
 
 // matches returns the cells that have the column's name, or failing that, one like it.
@@ -43,7 +43,7 @@ func findName(head []row, c column, firstLine int) (l layout, err error) {
 	var found []int
 	var above row
 	for i, row := range head {
-		if firstLine != 0 && row.line >= firstLine || firstLine == 0 && found != nil && isValue(row.cell(found[0])) {
+		if firstLine != 0 && row.line >= firstLine || firstLine == 0 && found != nil && !row.comment && isValue(row.cell(found[0])) {
 			break
 		}
 		if matches := c.matches(row); matches != nil {
@@ -91,17 +91,18 @@ func findTop(head []row, column int) (layout, error) {
 	at := topRow(head)
 	isWords := func(r row) bool { return !r.hasNumber() && !isValue(r.cell(column)) }
 	if isWords(head[at]) {
-		// Words as wide as the table are still a title if they are a comment, or stand apart from more words.
+		// Words as wide as the table are still a title if they are a comment, or stand apart from another name.
 		for next := at + 1; next < len(head) && isWords(head[next]); next++ {
-			if head[next].reach() > 0 && (head[next].line > head[at].line+1 || strings.HasPrefix(head[at].cell(0), "#")) {
-				at = next
-			} else if head[next].reach() > 0 {
+			if isMissing(head[next].cell(column)) || head[next].line == head[at].line+1 && !strings.HasPrefix(head[at].cell(0), "#") {
 				break
 			}
+			at = next
 		}
 		return layout{column: column, header: head[at], firstLine: head[at].line + 1}, nil
 	}
-	if above := slices.IndexFunc(head[:at], row.hasNumber); above >= 0 {
+	// With no header between, a short row above may be values with gaps.
+	mayBeValues := func(r row) bool { return r.hasNumber() || r.width() == head[at].width() && isMissing(r.cell(column)) }
+	if above := slices.IndexFunc(head[:at], mayBeValues); above >= 0 {
 		at = above
 	}
 	top := head[at]

@@ -15,17 +15,22 @@ type layout struct {
 	header            row // the zero row if there is none
 	// width is the usual number of cells. If reach is not 0, all rows of the head are filled just that far.
 	width, reach int
+	// numbered says that rows start with a number.
+	numbered bool
+	// unit is what the header has in square brackets, which nvidia-smi repeats after each value.
+	unit string
 }
 
 func (r *request) findLayout(head []row, c column) (l layout, err error) {
-	if len(head) == 0 {
-		return l, refusal("it starts with nothing but blank rows")
+	table := withoutComments(head)
+	if len(table) == 0 && (len(head) == 0 || !c.byName) {
+		return l, refusal("it starts with nothing but blank rows and comments")
 	}
 	switch {
 	case c.byName:
-		l, err = findName(head, c, r.firstLine)
+		l, err = findName(withCommentsAsNames(head, commonest(table, row.width)), c, r.firstLine)
 	case r.firstLine == 0:
-		l, err = findTop(head, c.index)
+		l, err = findTop(table, c.index)
 	default:
 		l.column = c.index
 	}
@@ -33,6 +38,9 @@ func (r *request) findLayout(head []row, c column) (l layout, err error) {
 		return l, err
 	}
 	l.firstLine = cmp.Or(r.firstLine, l.firstLine)
+	if _, unit, found := strings.Cut(strings.TrimSpace(l.header.cell(l.column)), " ["); found {
+		l.unit = " " + strings.TrimSuffix(unit, "]")
+	}
 	l.measure(r.valuesIn(head, l))
 	if width := max(l.width, len(l.header.cells)); width > 0 && l.column >= width {
 		return l, refusal("it has %s, so there is no column %d; columns count from 0%s",
@@ -43,7 +51,7 @@ func (r *request) findLayout(head []row, c column) (l layout, err error) {
 
 func (r *request) valuesIn(head []row, l layout) []row {
 	return slices.DeleteFunc(slices.Clone(head), func(row row) bool {
-		return row.line < l.firstLine || r.lastLine != 0 && row.line > r.lastLine
+		return row.comment || row.line < l.firstLine || r.lastLine != 0 && row.line > r.lastLine
 	})
 }
 
@@ -56,7 +64,8 @@ func (l *layout) measure(values []row) {
 	if slices.ContainsFunc(values, func(r row) bool { return len(r.cells) == len(l.header.cells) }) {
 		voters = append([]row{l.header}, values...)
 	}
-	l.width = commonest(voters, func(r row) int { return len(r.cells) })
+	l.width = commonest(voters, row.width)
+	l.numbered = slices.ContainsFunc(values, func(r row) bool { return isNumber(r.cells[0]) })
 	l.reach = values[0].reach()
 	if slices.ContainsFunc(values, func(r row) bool { return r.reach() != l.reach }) {
 		l.reach = 0
@@ -95,6 +104,9 @@ func (l *layout) check(r row) error {
 	return nil
 }
 
+// number returns a tidy cell without the column's unit.
+func (l *layout) number(cell string) string { return strings.TrimSuffix(tidy(cell), l.unit) }
+
 // spacesAdvice helps where one cell holds several numbers.
 func spacesAdvice(r row) string {
 	if words := strings.Fields(r.cell(0)); len(r.cells) == 1 && len(words) > 1 && isNumber(words[len(words)-1]) {
@@ -104,13 +116,13 @@ func spacesAdvice(r row) string {
 }
 
 // decimalMarks returns the mark that the column shows, and the one that all other columns agree on. Either may be 0.
-func decimalMarks(values []row, column int) (own, others byte) {
+func decimalMarks(values []row, l layout) (own, others byte) {
 	agree := true
 	for _, row := range values {
 		for i, cell := range row.cells {
-			switch sp, ok := spell(tidy(cell)); {
+			switch sp, ok := spell(l.number(cell)); {
 			case !ok || sp.unsure || sp.mark == 0:
-			case i == column:
+			case i == l.column:
 				return sp.mark, 0
 			default:
 				others = cmp.Or(others, sp.mark)

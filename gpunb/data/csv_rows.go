@@ -11,8 +11,9 @@ import (
 
 // row is a record of a CSV file, with the line that it starts on.
 type row struct {
-	line  int
-	cells []string
+	line    int
+	cells   []string
+	comment bool
 }
 
 // reach counts the cells up to the last that holds anything.
@@ -29,6 +30,12 @@ func (r row) cell(column int) string {
 		return ""
 	}
 	return r.cells[column]
+}
+
+func (r row) width() int { return len(r.cells) }
+
+func (r row) firstFilled() string {
+	return r.cell(max(0, slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })))
 }
 
 func (r row) hasNumber() bool { return slices.ContainsFunc(r.cells, isNumber) }
@@ -67,7 +74,8 @@ func (r *rows) next() (row, error) {
 		}
 		line, _ := r.csv.FieldPos(0)
 		// A file of one column marks a missing value with "".
-		if next := (row{r.linesAbove + line, cells}); next.reach() > 0 || r.separator == '\n' && cells[0] == "" {
+		if next := (row{line: r.linesAbove + line, cells: cells}); next.reach() > 0 || r.separator == '\n' && cells[0] == "" {
+			next.markComment(r.separator)
 			return next, nil
 		}
 	}
@@ -137,9 +145,7 @@ func splitHead(head string, separator rune, linesAbove int) (all []row) {
 		if err != nil { // with lazy quotes, that can only be the end
 			return all
 		}
-		if separator == ' ' && next.cells[0] == "#" && len(next.cells) > 1 { // as numpy.savetxt starts a header
-			next.cells = next.cells[1:]
-		}
-		all = append(all, row{next.line, slices.Clone(next.cells)})
+		next.cells = slices.Clone(next.cells)
+		all = append(all, next)
 	}
 }

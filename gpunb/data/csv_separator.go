@@ -31,6 +31,9 @@ type fit struct {
 func fitOf(head []row, separator rune, c column) (f fit) {
 	for _, row := range head {
 		f.showsName = f.showsName || c.byName && len(c.matches(row)) > 0
+	}
+	head = withoutComments(head)
+	for _, row := range head {
 		f.splits = f.splits || len(row.cells) > 1
 		for _, cell := range row.cells {
 			// Whether 1,5 is one cell or two is left to commaInNumber.
@@ -71,9 +74,9 @@ func (r *request) findSeparator(head string, linesAbove int, c column) (rune, er
 		}
 	}
 	// Spaces count only between numbers, or 1.5 k would be read as 1.5.
-	if bestFit.inNumbers == 0 && !bestFit.showsName && len(lines) > 0 {
+	if lines = withoutComments(lines); bestFit.inNumbers == 0 && !bestFit.showsName && len(lines) > 0 {
 		words := strings.Fields(lines[len(lines)-1].cells[0])
-		if len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !isNumber(word) }) {
+		if len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !isNumber(word) && !isMissing(word) }) {
 			return ' ', nil
 		}
 	}

@@ -1,49 +1,38 @@
 package data
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
 )
 
-// totals looks out for a row that sums up the others.
+// totals looks out for rows that sum up the others, or that may be commented out.
 type totals struct {
-	labelled   int // the first line with a label such as Total
-	label      string
-	last       row
-	lastValue  float64
-	sum        float64 // of the values before the last
-	terms      int     // that are not 0
-	lineBefore int
-	filled     int // cells of the row before the last
+	suspect int // the first line with such a label
+	label   string
+	// last and before are the last two rows, which share no memory with the reader's.
+	last, before row
+	lastValue    float64
+	// sum, largest and terms are of the values before the last, but for 0 and NaN.
+	sum, largest float64
+	terms        int
 }
 
 func (t *totals) add(r row, value float64) {
 	if t.lastValue != 0 && !math.IsNaN(t.lastValue) {
-		t.sum += t.lastValue
+		t.sum, t.largest = t.sum+t.lastValue, max(t.largest, math.Abs(t.lastValue))
 		t.terms++
 	}
-	t.lineBefore, t.filled = t.last.line, filledCells(t.last)
-	t.last, t.lastValue = row{r.line, append(t.last.cells[:0], r.cells...)}, value
-	if t.labelled == 0 {
-		if at := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" }); at >= 0 && saysTotal(r.cells[at]) {
-			t.labelled, t.label = r.line, r.cells[at]
-		}
+	t.before, t.last, t.lastValue = t.last, row{line: r.line, cells: append(t.before.cells[:0], r.cells...)}, value
+	if label := r.firstFilled(); t.suspect == 0 && (r.comment || saysTotal(label)) {
+		t.suspect, t.label = r.line, label
 	}
 }
 
-func filledCells(r row) (n int) {
-	for _, cell := range r.cells {
-		if cell != "" {
-			n++
-		}
-	}
-	return n
-}
-
+// saysTotal knows what spreadsheets write in English, German and French. "Sum" is as often the name of a kernel.
 func saysTotal(cell string) bool {
-	return isAmong(cell, "total", "totals", "subtotal", "grand total", "gesamt", "summe")
+	return isAmong(cell, "total", "totals", "subtotal", "grand total", "mean", "average",
+		"gesamt", "gesamtergebnis", "summe", "mittelwert", "somme", "sous-total", "moyenne")
 }
 
 func isAmong(cell string, words ...string) bool {
@@ -51,35 +40,42 @@ func isAmong(cell string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return len(word) == len(cell) && strings.EqualFold(word, cell) })
 }
 
+// endsInSum reports whether the last value is the sum of the others, and not by chance.
+func (t *totals) endsInSum() bool {
+	if t.terms < 2 || math.Abs(t.lastValue-t.sum) > 1e-7*math.Abs(t.sum) {
+		return false
+	}
+	label, labelBefore := tidy(t.last.cell(0)), tidy(t.before.cell(0))
+	standsOut := isAmong(label, "sum") || label == "" && labelBefore != "" || isNumber(labelBefore) && !isNumber(label)
+	// Steps of either sign often add up to the next, and so do values that double.
+	growth := math.Abs(t.lastValue) / t.largest
+	return standsOut || t.terms >= 4 && growth > 1 && growth != 2
+}
+
 // check takes the line of the first value.
 func (t *totals) check(first int) error {
-	if t.lineBefore == 0 {
+	if t.before.line == 0 {
 		return nil
 	}
-	if t.labelled != 0 && t.labelled != t.last.line {
-		return refusal("line %d starts with %s, so it may sum up other rows; delete such rows, or pass data.Lines(%d, %d) to read them too",
-			t.labelled, quote(t.label), first, t.last.line)
+	if t.suspect != 0 && t.suspect != t.last.line {
+		return refusal("line %d starts with %s, so it may be no row of values; delete such rows, or pass data.Lines(%d, %d) to read them too",
+			t.suspect, quote(t.label), first, t.last.line)
 	}
-	// A few values may add up to the next by chance, so they count only if that row has gaps.
-	const beyondChance = 4
-	slack := 1e-7 * math.Abs(t.sum)
-	if t.sum == math.Trunc(t.sum) { // or 1, 2, 4, ... would end in their sum
-		slack = 0
-	}
-	isSum := t.sum != 0 && math.Abs(t.lastValue-t.sum) <= slack
-	reason := ""
-	if isSum && (t.terms >= beyondChance || t.terms > 1 && filledCells(t.last) < t.filled) {
-		reason = "its value is the sum of those above"
-	}
-	if at := slices.IndexFunc(t.last.cells, func(cell string) bool {
+	at := slices.IndexFunc(t.last.cells, func(cell string) bool {
 		word, _, _ := strings.Cut(cell, " ")
-		return saysTotal(cell) || saysTotal(word) || isAmong(cell, "sum", "mean", "average")
-	}); at >= 0 {
-		reason = cmp.Or(reason, "it has "+quote(t.last.cells[at]))
-	}
-	if reason == "" {
+		return saysTotal(cell) || isAmong(word, "total")
+	})
+	var reason string
+	switch {
+	case t.suspect != 0:
+		reason = "it starts with " + quote(t.label)
+	case at >= 0:
+		reason = "it has " + quote(t.last.cells[at])
+	case t.endsInSum():
+		reason = "its value is the sum of those above"
+	default:
 		return nil
 	}
-	return refusal("line %d looks like a totals row, since %s; "+
-		"pass data.Lines(%d, %d) to leave it out, or data.Lines(%[3]d, %[1]d) to read it", t.last.line, reason, first, t.lineBefore)
+	return refusal("line %d looks like a totals row or a footer, since %s; "+
+		"pass data.Lines(%d, %d) to leave it out, or data.Lines(%[3]d, %[1]d) to read it", t.last.line, reason, first, t.before.line)
 }

@@ -3,6 +3,7 @@ package data
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -20,7 +21,8 @@ import (
 // filled in. Entries may come in any order, and those in one place add up. Of a dense array file, only the values that
 // are not 0 are kept. Floats are rounded to T. A value that T cannot hold is an error, as is a complex or hermitian matrix.
 //
-// Against the limit, a row counts as 16 bytes and an entry as 8 more than T. Reading takes about twice that in the host's memory.
+// Against the limit, a row counts as 16 bytes and an entry as 8 more than T. Reading takes about twice that in the host's
+// memory, but only after a first pass has found as many entries as the file claims.
 func ReadMatrixMarket[T gpunb.Number](path string, options ...Option) (*gpunb.Sparse[T], error) {
 	m, err := readMatrixMarket(path, (*T)(nil), options)
 	if err != nil {
@@ -41,6 +43,13 @@ type csr struct {
 func readMatrixMarket(path string, tag any, options []Option) (result csr, err error) {
 	r := newRequest("ReadMatrixMarket", path, dtypeOf(tag), options, "On", "Limit", "DecimalPoint", "DecimalComma")
 	err = r.read(func(s source) error {
+		if err := r.checkMarketClaim(s); err != nil {
+			return err
+		}
+		s, err := s.again()
+		if err != nil {
+			return err
+		}
 		m, err := r.openMarket(s)
 		if err == nil {
 			err = m.readEntries()
@@ -81,18 +90,30 @@ func (r *request) openMarket(s source) (*market, error) {
 	if m.marketHeader, err = m.readBanner(); err != nil {
 		return nil, err
 	}
-	if err := m.readSize(&m.marketHeader); err != nil {
-		return nil, err
-	}
-	if err := r.checkMarketClaim(m.marketHeader, m.line, s.size); err != nil {
-		return nil, err
-	}
-	m.places, m.values = make([]place, 0, m.entries), make([]byte, m.entries*m.want.size)
-	return m, nil
+	return m, m.readSize(&m.marketHeader)
 }
 
-func (m *market) readEntries() error {
-	sizeLine, at := m.line, place{row: m.topOf(0)}
+// checkMarketClaim refuses a size line that passes the limit or does not match the entries, of which it keeps none.
+func (r *request) checkMarketClaim(s source) error {
+	m, err := r.openMarket(s)
+	if err != nil {
+		return err
+	}
+	const rowBytes, indexBytes = 16, 8
+	stored := float64(m.entries)
+	if m.mirrored {
+		stored *= 2
+	}
+	what := fmt.Sprintf("line %d: a matrix of %s and %s", m.line, units.Plural(m.rows, "row"), countOfEntries(m.entries))
+	if err := r.checkLimit(what, float64(m.rows)*rowBytes+stored*float64(indexBytes+r.want.size)); err != nil {
+		return err
+	}
+	return m.eachEntry(func() error { return nil })
+}
+
+// eachEntry calls use whenever the words are those of an entry.
+func (m *market) eachEntry(use func() error) error {
+	sizeLine := m.line
 	for count := 0; ; count++ {
 		switch err := m.next(); {
 		case errors.Is(err, io.EOF) && count == m.entries:
@@ -108,21 +129,28 @@ func (m *market) readEntries() error {
 			return m.refuse("%s should be %s", m.quoted(),
 				[]string{"one value", "a row and a column", "a row, a column and a value"}[m.wordsInEntry()-1])
 		}
-		var err error
+		if err := use(); err != nil {
+			return err
+		}
+	}
+}
+
+func (m *market) readEntries() error {
+	m.places, m.values = make([]place, 0, m.entries), make([]byte, m.entries*m.want.size)
+	at := place{row: m.topOf(0)}
+	return m.eachEntry(func() (err error) {
 		if !m.dense {
 			at, err = m.parsePlace()
 		}
 		if err == nil {
 			err = m.add(at)
 		}
-		if err != nil {
-			return err
-		}
 		// An array goes down each column.
 		if at.row++; int(at.row) == m.rows {
 			at = place{m.topOf(at.col + 1), at.col + 1}
 		}
-	}
+		return err
+	})
 }
 
 // topOf returns the first row of a column that an array file stores.

@@ -165,22 +165,6 @@ func (h marketHeader) wordsInEntry() int {
 	return 3
 }
 
-// checkMarketClaim refuses a size line that the file is too short for, or that passes the limit.
-func (r *request) checkMarketClaim(h marketHeader, line, fileSize int) error {
-	// A word takes a digit and a space at least.
-	if h.entries > fileSize/(2*h.wordsInEntry()) {
-		return refusal("line %d claims %s, which a file of %s cannot hold; it is cut short or damaged",
-			line, countOfEntries(h.entries), units.Bytes(fileSize))
-	}
-	const rowBytes, indexBytes = 16, 8
-	stored := float64(h.entries)
-	if h.mirrored {
-		stored *= 2
-	}
-	what := fmt.Sprintf("line %d: a matrix of %s and %s", line, units.Plural(h.rows, "row"), countOfEntries(h.entries))
-	return r.checkLimit(what, float64(h.rows)*rowBytes+stored*float64(indexBytes+r.want.size))
-}
-
 func countOfEntries(n int) string {
 	if n == 1 {
 		return "1 entry"

@@ -18,6 +18,13 @@ const bufferSize = 64 << 10
 type source struct {
 	*bufio.Reader
 	size int
+	// again returns the content from its start, and spoils this source.
+	again func() (source, error)
+}
+
+func newSource(size int, open func() (io.Reader, error)) (source, error) {
+	content, err := open()
+	return source{bufio.NewReaderSize(content, bufferSize), size, func() (source, error) { return newSource(size, open) }}, err
 }
 
 // read opens the file for use, and names the call and the file in any error.
@@ -42,7 +49,7 @@ func readFile(path string, limit int, use func(s source) error) error {
 	}
 	defer file.Close()
 
-	s := source{bufio.NewReaderSize(file, bufferSize), int(info.Size())}
+	s, _ := newSource(int(info.Size()), func() (io.Reader, error) { return io.NewSectionReader(file, 0, info.Size()), nil })
 	if s.has(0, "\x1f\x8b") {
 		if s, err = expand(file, s.size, limit); err != nil {
 			return err
@@ -98,5 +105,5 @@ func expand(file io.ReaderAt, packedSize, limit int) (source, error) {
 		return source{}, refusal("it expands from %s to more than the limit of %s; if that is right, pass a larger data.Limit",
 			units.Bytes(packedSize), units.Bytes(limit))
 	}
-	return source{bufio.NewReaderSize(&unpacked, bufferSize), int(size)}, rewind()
+	return newSource(int(size), func() (io.Reader, error) { return &unpacked, rewind() })
 }
