@@ -15,6 +15,8 @@ import (
 const (
 	maxRows                           = 48
 	rowHeight, rowLabelRoom vg.Length = 18, 220
+	// longWhisker is how far beyond the longest bar the axis follows a whisker. One that goes on ends in an arrow.
+	longWhisker = 1.5
 )
 
 // barRow is a horizontal bar, with its name on the left and its value in words on the right.
@@ -96,6 +98,9 @@ func (v *view) barPanel(q measure, readings []reading) *Chart {
 		for i, r := range group {
 			rows[i].parts = []barPart{{length: r.value, colour: tint(v.colourOf(r.m), 0.25)}} // pale enough for a whisker to show
 			rows[i].value, rows[i].low, rows[i].high, rows[i].hollow = q.text(r), r.low, r.high, r.doubtful
+			if r.high > longWhisker*r.value { // or the value, at the whisker's end, would read as that end's
+				rows[i].value += ", up to " + q.describe(r.high)
+			}
 		}
 	})
 	v.noteIntervals("Whiskers", q, readings)
@@ -125,7 +130,7 @@ func (v *view) rowPanel(q measure, rows []barRow, levels []level, k key) *Chart 
 	p := newBarePlot("", q.label, "")
 	panel, picture := &Chart{plot: p, isBars: true}, &rowPicture{rows: rows, levels: levels, key: k}
 	var height vg.Length
-	var longest float64
+	var longest, furthest float64
 	var names plot.ConstantTicks
 	picture.middles = make([]float64, len(rows))
 	for i, r := range slices.Backward(rows) {
@@ -134,8 +139,9 @@ func (v *view) rowPanel(q measure, rows []barRow, levels []level, k key) *Chart 
 		if height += rowHeight; r.heading != "" {
 			height += headingHeight
 		}
-		longest = max(longest, r.length(), r.high)
+		longest, furthest = max(longest, r.length()), max(furthest, r.high)
 	}
+	longest = max(longest, min(furthest, longWhisker*longest))
 	for _, r := range rows {
 		if r.heading != "" {
 			panel.series = append(panel.series, "  "+r.heading)
@@ -205,7 +211,11 @@ func (rp *rowPicture) Plot(c draw.Canvas, p *plot.Plot) {
 			whisker := draw.LineStyle{Color: inkGrey, Width: 0.8}
 			c.StrokeLine2(whisker, low, y, high, y)
 			c.StrokeLine2(whisker, low, y-3, low, y+3)
-			c.StrokeLine2(whisker, high, y-3, high, y+3)
+			back := high
+			if r.high > p.X.Max {
+				back -= 4
+			}
+			c.StrokeLines(whisker, []vg.Point{{X: back, Y: y - 3}, {X: high, Y: y}, {X: back, Y: y + 3}})
 		}
 		// A level is drawn row by row, so that it crosses no heading, and a value steps over it.
 		left, width := x(max(done, r.high))+4, widthOf(textStyle(smallSize), r.value)

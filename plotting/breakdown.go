@@ -26,7 +26,7 @@ var stages = [...]struct {
 // launches, allocation and waiting. On cpu, "compute" stands for kernels and includes plain Go.
 // It takes [Where], and treats the simulator and panics as [Times] does.
 //
-// Compiling happens once and dwarfs most runs, so it is stacked on one run in a group of its own. If the groups differ more
+// Compiling happens once and dwarfs most runs, so it is stacked on one run in a panel of its own. If the cases differ more
 // than twentyfold, each is drawn to its own scale.
 func Breakdown(result *bench.Result, options ...Option) *Chart {
 	v := newView("Breakdown", result, options, 0, false)
@@ -35,6 +35,11 @@ func Breakdown(result *bench.Result, options ...Option) *Chart {
 	var panels []*Chart
 	if readings := v.readings(q); readings != nil {
 		panels = append(panels, v.stagePanel(q, readings))
+		if first := v.firstRuns(readings); first != nil {
+			once := q
+			once.label = "time"
+			panels = append(panels, v.rowPanel(once, first, nil, keyOfStages(first)))
+		}
 	}
 	if panels = append(panels, v.panels(v.inPlaceOfTimes())...); panels == nil {
 		panels = v.noTimings(q.label)
@@ -50,21 +55,7 @@ func (v *view) stagePanel(q measure, readings []reading) *Chart {
 		}
 		groups = append(groups, rows)
 	})
-	if first := v.firstRuns(readings); first != nil {
-		rows, groups = append(first, rows...), append(groups, first)
-	}
-	var k key
-	for i, stage := range stages {
-		var names []string
-		for _, r := range rows {
-			if name, _, _ := strings.Cut(r.parts[i].name, " "); r.parts[i].length > 0 && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-		if names != nil {
-			k = append(k, keyEntry{strings.Join(names, " or "), solid(stage.colour)})
-		}
-	}
+	k := keyOfStages(rows)
 	longest := make([]float64, len(groups))
 	for i, group := range groups {
 		for _, r := range group {
@@ -89,6 +80,23 @@ func (v *view) stagePanel(q measure, readings []reading) *Chart {
 	}
 	panel.plot.X.Max, panel.plot.X.Tick.Marker = 1, percents
 	return panel
+}
+
+// keyOfStages names the stages that some of the rows have.
+func keyOfStages(rows []barRow) (k key) {
+	for i, stage := range stages {
+		var names []string
+		for _, r := range rows {
+			if name, _, _ := strings.Cut(r.parts[i].name, " "); r.parts[i].length > 0 && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		if names != nil {
+			slices.Sort(names)
+			k = append(k, keyEntry{strings.Join(names, " or "), solid(stage.colour)})
+		}
+	}
+	return k
 }
 
 // firstRuns returns a row for each contender that compiled, in the case where that took longest.

@@ -52,8 +52,19 @@ func Wrap(p *plot.Plot) *Chart {
 	return &Chart{plot: p, height: chartHeight}
 }
 
-// Plot returns the chart's own plot, to change it before it is shown or saved. Of several panels, it is the top one.
+// Plot returns the chart's own plot, to change it before it is shown or saved. If the chart has several panels, that is the
+// top one, which has the title; [Chart.Plots] returns them all.
 func (c *Chart) Plot() *plot.Plot { return c.valid("Plot").plot }
+
+// Plots returns the plot of each of the chart's panels, from the top down. A [HeatMap] has a panel for each map, and what
+// the simulator counts has panels of its own.
+func (c *Chart) Plots() []*plot.Plot {
+	plots := []*plot.Plot{c.valid("Plots").plot}
+	for _, panel := range c.below {
+		plots = append(plots, panel.plot)
+	}
+	return plots
+}
 
 func (c *Chart) valid(op string) *Chart {
 	if c == nil || c.plot == nil {

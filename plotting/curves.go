@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/gpunb/gpunb/gpunb/bench"
 )
 
 // maxCurves is how many lines a chart takes before its legend outgrows it.
@@ -18,17 +20,23 @@ const maxCurves = 24
 
 // curve is the readings of a contender along one axis.
 type curve struct {
-	label    string
-	readings []reading
-	points   plotter.XYs
-	line     draw.LineStyle
-	glyph    draw.GlyphStyle
-	index    int // of its colour
+	name, device string
+	readings     []reading
+	points       plotter.XYs
+	line         draw.LineStyle
+	glyph        draw.GlyphStyle
+	index        int // of its colour
 }
 
 func numberIn(text string) (x float64, ok bool) {
 	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil && (x == 0 || isDrawable(math.Abs(x)))
+}
+
+// number returns m's place on the axis, or 0 if it has none.
+func (d dimension) number(m bench.Measurement) float64 {
+	x, _ := numberIn(d.of(m))
+	return x
 }
 
 // curvesOf joins the readings of each contender along x, apart for each value of any other axis. A curve looks the same
@@ -54,6 +62,7 @@ func (v *view) curvesOf(q measure, readings []reading, x dimension) []*curve {
 			if c.readings == nil {
 				continue
 			}
+			slices.SortStableFunc(c.readings, func(a, b reading) int { return cmp.Compare(x.number(a.m), x.number(b.m)) })
 			dashes := 0
 			if len(v.contenders.values) > 1 && len(variants) <= len(seriesDashes) {
 				c.index, dashes = contender, slices.Index(variants, keyOf(m, rest))
@@ -65,7 +74,7 @@ func (v *view) curvesOf(q measure, readings []reading, x dimension) []*curve {
 			style := textStyle(legendSize)
 			device := fit(style, unlessIn(m.Contender, q.deviceOf(c.readings...)), legendRoom*0.4)
 			variant := fit(style, describe(m, rest...), legendRoom*0.35)
-			c.label = joined(fit(style, m.Contender, legendRoom-widthOf(style, joined("x", variant, device))), variant, device)
+			c.name, c.device = joined(fit(style, m.Contender, legendRoom-widthOf(style, joined("x", variant, device))), variant), device
 			curves = append(curves, c)
 		}
 	}
@@ -93,18 +102,14 @@ func (v *view) linePanel(q measure, readings []reading, withLegend bool) *Chart 
 	zero := setValueAxis(&p.Y, q, curves, levels)
 	marks := map[float64]string{}
 	for _, c := range curves {
-		number := func(r reading) float64 {
-			at, _ := numberIn(x.of(r.m))
-			return at
-		}
-		slices.SortStableFunc(c.readings, func(a, b reading) int { return cmp.Compare(number(a), number(b)) })
 		var words []string
 		for _, r := range c.readings {
-			c.points = append(c.points, plotter.XY{X: number(r), Y: max(r.value, zero)})
-			marks[number(r)] = x.label(x.of(r.m))
-			words = append(words, q.text(r)+" at "+marks[number(r)])
+			at := x.number(r.m)
+			c.points = append(c.points, plotter.XY{X: at, Y: max(r.value, zero)})
+			marks[at] = x.label(x.of(r.m))
+			words = append(words, q.text(r)+" at "+marks[at])
 		}
-		panel.series = append(panel.series, "  "+c.label+": "+strings.Join(words, ", "))
+		panel.series = append(panel.series, "  "+joined(c.name, c.device)+": "+strings.Join(words, ", "))
 		p.Add(c.band())
 	}
 	places := slices.Sorted(maps.Keys(marks))
@@ -116,12 +121,13 @@ func (v *view) linePanel(q measure, readings []reading, withLegend bool) *Chart 
 			}
 		}))
 	}
+	legend := legendOf(p, curves)
 	for i, c := range curves {
 		if q.kind == ratio { // where a hollow marker means something else
 			c.glyph.Shape = solidMarkers[c.index%len(solidMarkers)]
 		}
 		if thumbnails := c.addTo(p, curves[i+1:]); withLegend {
-			p.Legend.Add(c.label, thumbnails...)
+			p.Legend.Add(legend[i], thumbnails...)
 		}
 	}
 	for i, l := range levels {
@@ -134,6 +140,22 @@ func (v *view) linePanel(q measure, readings []reading, withLegend bool) *Chart 
 	v.noteIntervals("Bands", q, readings)
 	panel.height += moveLegendBelow(p)
 	return panel
+}
+
+// legendOf returns a label for each curve. A device that they all share is named once, over the data.
+func legendOf(p *plot.Plot, curves []*curve) (labels []string) {
+	shared := len(curves) > 1 && curves[0].device != "" && !slices.ContainsFunc(curves, func(c *curve) bool { return c.device != curves[0].device })
+	if shared {
+		p.Add(subheading(curves[0].device))
+	}
+	for _, c := range curves {
+		if shared {
+			labels = append(labels, c.name)
+		} else {
+			labels = append(labels, joined(c.name, c.device))
+		}
+	}
+	return labels
 }
 
 func levelStyle(i int) draw.LineStyle {

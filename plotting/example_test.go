@@ -79,13 +79,13 @@ func ExampleHeatMap() {
 	//   median time · tree · GPU
 	//     64: 10 µs at 1K, 20 µs at 1M
 	//     256: 10 µs at 1K, 15 µs at 1M
-	// A frame marks the best at each size.
+	// A frame marks the best at each size, and any that tie with it.
 }
 
 func ExampleRoofline() {
 	gpunb.Show(plotting.Roofline(sums(), plotting.Where("block", 256), plotting.Where("size", 1_000_000)))
 	// Output:
-	// Chart: Sum · size 1M · block 256 (arithmetic rate against arithmetic intensity, in operations for each byte)
+	// Chart: Sum · size 1M · block 256 (arithmetic rate against arithmetic intensity: operations for each byte that the job needs)
 	//   loop · cpu: 1 GFLOP/s at 0.25
 	//   tree · GPU: 66.7 GFLOP/s at 0.25
 	//   measured peaks, 1 TB/s and 20 TFLOP/s · GPU
@@ -165,6 +165,15 @@ func ExampleLayouts() {
 	// Chart: 8 elements of plotting_test.Point, 24 bytes each
 	//   Array of structs: reading every X takes 6 sectors
 	//   Struct of arrays: reading every X takes 2 sectors
+}
+
+func ExampleChart_Plots() {
+	chart := plotting.Line([]int{3, 1, 2})
+	for _, p := range chart.Plots() {
+		p.X.Label.Text = "hour"
+	}
+	fmt.Println(len(chart.Plots()), chart.Plot().X.Label.Text)
+	// Output: 1 hour
 }
 
 func ExampleChart_Save() {

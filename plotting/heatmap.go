@@ -21,7 +21,8 @@ const maxMaps, maxMapSide = 6, 32
 // The axes are the first two with several values, and the contenders if there are not two; [Against] chooses others.
 // What else varies gets a map each, on one logarithmic scale, up to 6.
 //
-// The best case of a map is framed: at each size, if the size is one of its axes. A grey box has no value.
+// The best case of a map is framed, with any whose interval overlaps its own: at each size, if the size is one of its
+// axes. A grey box has no value.
 // HeatMap takes [Where], and treats the simulator and panics as [Times] does.
 func HeatMap(result *bench.Result, options ...Option) *Chart {
 	v := newView("HeatMap", result, options, 2, true)
@@ -48,9 +49,9 @@ func HeatMap(result *bench.Result, options ...Option) *Chart {
 	case panels == nil:
 		panels = v.noTimings(first.label)
 	case x.name == sizeAxis || y.name == sizeAxis:
-		v.note("A frame marks the best at each size.")
+		v.note("A frame marks the best at each size, and any that tie with it.")
 	default:
-		v.note("A frame marks the best.")
+		v.note("A frame marks the best, and any that tie with it.")
 	}
 	return v.finish(v.title(x, y), panels)
 }
@@ -148,11 +149,11 @@ func (v *view) maps(q measure, x, y dimension, rest []dimension) (panels []*Char
 	return panels
 }
 
-// isBest reports whether r beats some of the readings of its size, and none beats it.
+// isBest reports whether r beats some of the readings of its size, and none beats it, by so much that their intervals are apart.
 func isBest(q measure, r reading, all []reading) bool {
 	beatsSome := false
 	for _, other := range all {
-		if other.m.Case.N != r.m.Case.N || other.value == r.value {
+		if other.m.Case.N != r.m.Case.N || other.low <= r.high && r.low <= other.high {
 			continue
 		}
 		if (other.value > r.value) == (q.kind == rate) {

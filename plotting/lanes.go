@@ -41,7 +41,7 @@ func (d device) String() string {
 	switch {
 	case !d.simulated || strings.Contains(name, "simulator"):
 		return name
-	case name == "" || name == "sim":
+	case name == "" || name == "sim" || name == "cpu": // the simulator runs nowhere else
 		return "simulator"
 	}
 	return "simulator on " + name

@@ -75,7 +75,7 @@ func (v *view) readings(q measure) []reading {
 		r.m = m
 		readings = append(readings, r)
 		if len(m.Warnings) > 0 && q.kind != count {
-			v.note("Some timings come with warnings, which the result's table gives.")
+			v.note("Some timings come with warnings. Show the result to read them.")
 		}
 	}
 	return readings
@@ -192,6 +192,10 @@ func (v *view) rateMeasure(which Rate) measure {
 			return reading{value: work / t.Median, low: work / t.High, high: work / t.Low}, ""
 		},
 		levels: func(readings []reading) (peaks []level) {
+			// The peak of a device's memory says nothing of copies to it.
+			if readings = slices.DeleteFunc(slices.Clone(readings), mostlyCopies); len(readings) == 0 && of.peak != nil {
+				v.note("No peak is drawn, since the time goes to copies between the host and the device.")
+			}
 			for _, d := range v.devicesOf(readings) {
 				if of.peak != nil && isDrawable(of.peak(d.Peak)) {
 					peaks = append(peaks, level{joined("measured peak, "+of.describe(of.peak(d.Peak)), brief(d.Name)), of.peak(d.Peak)})
@@ -202,53 +206,13 @@ func (v *view) rateMeasure(which Rate) measure {
 	}
 }
 
+func mostlyCopies(r reading) bool { return r.m.Transfer > r.m.Device }
+
 // devicesOf returns the result's devices on which some of the readings were taken.
 func (v *view) devicesOf(readings []reading) []bench.Device {
 	return slices.DeleteFunc(slices.Clone(v.result.Devices), func(d bench.Device) bool {
 		return !slices.ContainsFunc(readings, func(r reading) bool { return r.m.On == d.Name })
 	})
-}
-
-// countMeasure is something that the simulator counts, in the measurements that has picks.
-func countMeasure(label string, has func(bench.Measurement) bool, value func(bench.Measurement) float64) measure {
-	return measure{
-		label: label, describe: describeCount, kind: count,
-		has:  func(m bench.Measurement) bool { return m.Counts != nil && has(m) },
-		read: func(m bench.Measurement) (reading, string) { return exactly(value(m)), "" },
-	}
-}
-
-// countMeasures returns the sectors and, if there are any, the bank conflicts of the measurements that has picks.
-func (v *view) countMeasures(has func(bench.Measurement) bool) []measure {
-	counted, shared, conflicts := false, false, false
-	for _, m := range v.kept {
-		switch {
-		case m.Err != nil || m.Skipped != "" || !has(m):
-		case m.Counts == nil:
-			v.omit(m, "the simulator counted no kernel of it")
-		default:
-			counted, shared, conflicts = true, shared || m.Counts.SharedRequests > 0, conflicts || m.Counts.BankConflicts > 0
-		}
-	}
-	if !counted {
-		return nil
-	}
-	measures := []measure{countMeasure("sectors of global memory", has, func(m bench.Measurement) float64 { return float64(m.Sectors()) })}
-	if conflicts {
-		return append(measures, countMeasure("bank conflicts", has, func(m bench.Measurement) float64 { return float64(m.Counts.BankConflicts) }))
-	}
-	if shared {
-		v.note("There are no bank conflicts.")
-	}
-	return measures
-}
-
-// inPlaceOfTimes returns what is charted of the contenders that ran in the simulator.
-func (v *view) inPlaceOfTimes() []measure {
-	if slices.ContainsFunc(v.kept, bench.Measurement.Simulated) {
-		v.note("The simulator's time says nothing of a GPU's, so its kernels are compared by counts: fewer sectors and conflicts are better.")
-	}
-	return v.countMeasures(bench.Measurement.Simulated)
 }
 
 func describeSeconds(seconds float64) string {

@@ -124,6 +124,41 @@ func products() *bench.Result {
 	return r
 }
 
+// reductions differ in what the simulator counts besides sectors.
+func reductions() *bench.Result {
+	r := &bench.Result{Title: "Sum"}
+	for i, name := range []string{"atomic", "tree", "shuffles"} {
+		m := timed(name, "simulator", at(100_000), 1, 0, bench.Work{})
+		m.Counts = &gpunb.Counts{Instructions: 50_000 + i, DivergentBranches: []int{0, 18_817, 589}[i]}
+		m.Counts.Loads.Sectors, m.Counts.Atomics.Requests = 12_500, []int{3125, 98, 98}[i]
+		r.Measurements = append(r.Measurements, m)
+	}
+	return r
+}
+
+// uploads spend their time in copies, and one had a sample that was far off.
+func uploads() *bench.Result {
+	r := &bench.Result{Title: "Upload", Devices: sampleDevices}
+	for i, name := range []string{"pageable", "pinned"} {
+		m := timed(name, h100, at(1<<24), []float64{6.1e-3, 1.3e-3}[i], 0.03, bench.Work{Bytes: 4 << 24})
+		m.Transfer = m.Time
+		r.Measurements = append(r.Measurements, m)
+	}
+	r.Measurements[1].WallTimes.High = 0.09
+	return r
+}
+
+// polynomials do more arithmetic on the same data as their degree grows.
+func polynomials() *bench.Result {
+	r := &bench.Result{Title: "Polynomial", Devices: sampleDevices}
+	for _, degree := range []int{1, 1024, 4, 16, 64, 256} {
+		work := bench.Work{Bytes: 8 << 26, Flops: 2 * degree << 26}
+		seconds := 5e-6 + max(float64(work.Bytes)/2.7e12, float64(work.Flops)/52e12)
+		r.Measurements = append(r.Measurements, onDevice("Horner", at(1<<26, "degree", strconv.Itoa(degree)), seconds, 0.01, work))
+	}
+	return r
+}
+
 func resultCharts() map[string]*Chart {
 	return map[string]*Chart{
 		"times_bands":         Times(sorts()),
@@ -137,6 +172,9 @@ func resultCharts() map[string]*Chart {
 		"speedup":             SpeedUp(sorts()),
 		"speedup_bars":        SpeedUp(byInput(), Against("input"), Where("size", 1<<24)),
 		"counts":              Counts(transposes(128)),
+		"counts_further":      Counts(reductions()),
+		"times_whisker":       Times(uploads()),
+		"roofline_axis":       Roofline(polynomials()),
 		"breakdown":           Breakdown(sorts(), Where("size", 1<<8, 1<<20)),
 		"breakdown_one":       Breakdown(sorts(), Where("size", 1<<12)),
 		"heatmap":             HeatMap(tuning(), Bytes),

@@ -1,7 +1,6 @@
 package plotting
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,12 +15,13 @@ import (
 
 // Roofline charts each contender's arithmetic rate against its operations for each byte, under the roof that its device's
 // measured peaks set. A point near the slope is held back by memory, and one near the flat by arithmetic. A trial must give
-// both the Flops and the Bytes of its Work. A contender's largest size has its largest marker.
+// both the Flops and the Bytes of its Work. Those alone place a point from left to right, so versions of one job stand one over
+// another, however much memory each really moves. A line joins a contender's cases along one axis, if that has numbers.
 //
-// The simulator has no rate, so its kernels get their operations for each byte of the sectors that they touch, over their
-// [Counts]. Roofline takes [Where], and panics as [Times] does.
+// The simulator has no rate, so its kernels get their operations for each byte that they really move, which counts whole
+// sectors, over their [Counts]. Roofline takes [Against] and [Where], and panics as [Times] does.
 func Roofline(result *bench.Result, options ...Option) *Chart {
-	v := newView("Roofline", result, options, 0, false)
+	v := newView("Roofline", result, options, 1, false)
 	q := v.rateMeasure(Flops)
 	readings := slices.DeleteFunc(v.readings(q), func(r reading) bool {
 		if r.m.Work.Bytes <= 0 {
@@ -39,23 +39,30 @@ func Roofline(result *bench.Result, options ...Option) *Chart {
 	}
 	if slices.ContainsFunc(v.kept, computes) {
 		const sectorBytes = 32
-		counts = slices.Insert(counts, 0, countMeasure("operations for each byte of sectors", computes, func(m bench.Measurement) float64 {
+		counts = slices.Insert(counts, 0, countMeasure("operations for each byte moved (more is better)", computes, func(m bench.Measurement) float64 {
 			return float64(m.Counts.Flops) / sectorBytes / float64(m.Sectors())
 		}))
 	}
 	if panels = append(panels, v.panels(counts)...); panels == nil {
 		panels = v.noTimings(q.label)
 	}
+	if len(readings) == 0 && !v.hasLines() { // bars have the case in their headings
+		return v.finish(v.title(v.axes...), panels)
+	}
 	return v.finish(v.title(), panels)
 }
 
 func (v *view) roofPanel(q measure, readings []reading) *Chart {
-	p := newStyledPlot("", "arithmetic intensity, in operations for each byte", q.label)
+	p := newStyledPlot("", "arithmetic intensity: operations for each byte that the job needs", q.label)
 	panel := &Chart{plot: p, height: chartHeight}
-	size := dimension{name: sizeAxis}
+	along := dimension{name: sizeAxis}
+	if v.hasLines() {
+		along = v.across()
+	}
 	var intensities, flops []float64
-	for _, c := range v.curvesOf(q, readings, size) {
-		slices.SortStableFunc(c.readings, func(a, b reading) int { return cmp.Compare(a.m.Case.N, b.m.Case.N) })
+	curves := v.curvesOf(q, readings, along)
+	legend := legendOf(p, curves)
+	for i, c := range curves {
 		var words []string
 		for _, r := range c.readings {
 			intensity := float64(r.m.Work.Flops) / float64(r.m.Work.Bytes)
@@ -73,10 +80,10 @@ func (v *view) roofPanel(q measure, readings []reading) *Chart {
 			return glyph
 		}
 		p.Add(line, markers)
-		p.Legend.Add(c.label, line, markers)
-		panel.series = append(panel.series, "  "+c.label+": "+strings.Join(words, ", "))
+		p.Legend.Add(legend[i], line, markers)
+		panel.series = append(panel.series, "  "+joined(c.name, c.device)+": "+strings.Join(words, ", "))
 		if len(c.points) > 1 {
-			v.note("A line joins a contender's sizes; the largest has the large marker.")
+			v.note("A line joins a contender's cases by %s; the large marker is at the largest.", inSentence(along.name))
 		}
 	}
 	var peaks []bench.Peak
@@ -95,7 +102,7 @@ func (v *view) roofPanel(q measure, readings []reading) *Chart {
 	}
 	for _, peak := range peaks {
 		ridge := peak.Flops / peak.Bandwidth
-		intensities, flops = append(intensities, ridge/4, ridge*4), append(flops, peak.Flops, peak.Flops/4)
+		intensities, flops = append(intensities, ridge/4, ridge*4), append(flops, peak.Flops, peak.Flops/30)
 	}
 	setLogAxis(&p.X, intensities, describeCount)
 	setLogAxis(&p.Y, flops, q.describe)

@@ -105,8 +105,11 @@ func (v *view) markSpeedUps(p *plot.Plot, curves []*curve) {
 			}
 			verb := map[bool]string{true: "overtakes", false: "falls behind"}[b.Y > 1]
 			from, to := c.readings[cross.from].m, c.readings[cross.to].m
-			v.note("%s %s the baseline between %s and %s.",
-				describe(from, append([]dimension{v.contenders}, v.varying(x)...)...), verb, describe(from, x), x.label(x.of(to)))
+			who := inSentence(from.Contender)
+			if variant := describe(from, v.varying(x)...); variant != "" {
+				who += " (" + variant + ")"
+			}
+			v.note("%s %s the baseline between %s and %s.", who, verb, describe(from, x), x.label(x.of(to)))
 		}
 	}
 	if doubtful {

@@ -51,6 +51,14 @@ func oneLine(name string) string {
 // brief makes a name fit for a note or a summary.
 func brief(name string) string { return display.Clip(oneLine(name), 60) }
 
+// inSentence puts a name of several words in quotes, so that it stands apart from those around it.
+func inSentence(name string) string {
+	if name = brief(name); strings.Contains(name, " ") {
+		return `"` + name + `"`
+	}
+	return name
+}
+
 // widthOf measures a line. The font has no East Asian characters; a browser draws them from another, and wider.
 func widthOf(style text.Style, line string) vg.Length {
 	const firstWide = 0x2E80

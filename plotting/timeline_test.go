@@ -47,6 +47,13 @@ func TestALaneOnTwoDevicesIsOneRowThatNamesBoth(t *testing.T) {
 	}
 }
 
+func TestTheCPUIsNamedOnceBesideItsSimulator(t *testing.T) {
+	lanes, _ := lanesOf([]Span{{Device: "cpu"}, {Device: "cpu"}, {Device: "cpu", Simulated: true}})
+	if heading, _ := headingOf(lanes); heading != "cpu, with some steps on simulator" {
+		t.Errorf("got %q", heading)
+	}
+}
+
 func TestAnySpansGiveATimelineWithAScale(t *testing.T) {
 	instant := rapid.OneOf(rapid.Int64(), rapid.Int64Range(0, 20), rapid.Int64Range(0, 1e9))
 	rapid.Check(t, func(t *rapid.T) {

@@ -29,19 +29,6 @@ func Throughput(result *bench.Result, options ...Option) *Chart {
 	return v.compare(append([]measure{v.rateMeasure(cmp.Or(v.rate, v.likelyRate()))}, v.inPlaceOfTimes()...))
 }
 
-// Counts charts the sectors of global memory that each contender's kernels touch, and under that their bank conflicts, if
-// there are any. The simulator counts both: always without a GPU, and beside one if the sweep has Count set.
-// It is like [Times] in all else.
-func Counts(result *bench.Result, options ...Option) *Chart {
-	v := newView("Counts", result, options, 1, false)
-	measures := v.countMeasures(func(bench.Measurement) bool { return true })
-	if measures == nil {
-		v.note("There are no counts to draw. On a GPU, set Count in the sweep.")
-		return v.finish(v.title(), []*Chart{emptyPanel("sectors of global memory")})
-	}
-	return v.compare(measures)
-}
-
 // compare draws a panel for each measure that has readings.
 func (v *view) compare(measures []measure) *Chart {
 	panels := v.panels(measures)

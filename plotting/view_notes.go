@@ -77,7 +77,7 @@ func (v *view) finish(title string, panels []*Chart) *Chart {
 		chart.series = slices.Concat(chart.series, []string{"Next panel" + panel.subject()}, panel.series)
 	}
 	for _, o := range v.omissions[:min(len(v.omissions), most)] {
-		chart.notes = append(chart.notes, fmt.Sprintf("%s is not drawn%s: %s.", brief(o.contender), v.where(o), o.why))
+		chart.notes = append(chart.notes, fmt.Sprintf("%s is not drawn%s: %s.", inSentence(o.contender), v.where(o), o.why))
 	}
 	if len(v.omissions) > most {
 		chart.notes = append(chart.notes, "More is left out; the result's table has it all.")

@@ -119,6 +119,34 @@ func TestASpeedUpKeepsABaselineThatWhereHides(t *testing.T) {
 	}
 }
 
+func TestCopiesGetNoPeakOfTheDevicesMemory(t *testing.T) {
+	if text := Throughput(uploads()).String(); strings.Contains(text, "measured peak") || !strings.Contains(text, "No peak is drawn") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestAHeatMapFramesAllWithinNoiseOfTheBest(t *testing.T) {
+	var readings []reading
+	for _, seconds := range []float64{1, 1.01, 2} {
+		readings = append(readings, reading{value: seconds, low: 0.97 * seconds, high: 1.03 * seconds})
+	}
+	for i, want := range []bool{true, true, false} {
+		if got := isBest(measure{kind: duration}, readings[i], readings); got != want {
+			t.Errorf("%v s is framed: %v", readings[i].value, got)
+		}
+	}
+}
+
+func TestEveryPanelHandsOutItsPlot(t *testing.T) {
+	chart := Times(transposes(32, 64))
+	for i, p := range chart.Plots() {
+		p.X.Label.Text = fmt.Sprint("panel ", i)
+	}
+	if labels := labelsOf(t, chart); chart.Plots()[0] != chart.Plot() || !slices.Contains(labels, "panel 2") || slices.Contains(labels, "size") {
+		t.Errorf("got the labels %q", labels)
+	}
+}
+
 func TestAFilterThatKeepsNothingSaysSo(t *testing.T) {
 	for name, of := range ofResults {
 		chart := of(tuning(), Where("block", 65))
