@@ -20,11 +20,16 @@ import (
 	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
 
+var exactBlocks = flag.Bool("exact-blocks", false, "turn the memory pool off, for compute-sanitizer")
+
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
+	}
+	if flag.Parse(); *exactBlocks {
+		hook.Arrays.Run("test", nil, nil, func(w hook.Work) { w.Device.Pool.Exact = true })
 	}
 	os.Exit(m.Run())
 }
