@@ -27,8 +27,8 @@ func printVerdict(b *testing.B, passed bool, format string, args ...any) {
 
 // BenchmarkAccuracy prints how well a sweep times kernels that spin for a known time. Run it with -benchtime 1x.
 func BenchmarkAccuracy(b *testing.B) {
-	if why := gpunb.Info().NoGPU; why != nil {
-		b.Skip("this needs a GPU: ", why)
+	if !gpunb.Default().IsGPU() { // which fails if GPUNB_DEVICE names a GPU that is missing
+		b.Skip("this needs a GPU")
 	}
 	spin := gpunb.MustCompile(spinSource).Kernel("spin")
 	for _, c := range []struct {

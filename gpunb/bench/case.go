@@ -60,6 +60,9 @@ func Value[T any](c Case, axis string) T {
 	}
 	if !ok {
 		has := reflect.TypeOf(typed).Elem()
+		if has == reflect.TypeFor[[]T]() {
+			refuseIn("Value", "axis %q holds %v, not %v; put ... after the slice that Over is given", axis, has, has.Elem())
+		}
 		refuseIn("Value", "axis %q holds %v, not %v; ask for Value[%[2]v]", axis, has, reflect.TypeFor[T]())
 	}
 	return value

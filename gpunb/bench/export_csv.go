@@ -2,6 +2,7 @@ package bench
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,9 +31,10 @@ func exportCSV(r *Result) []byte {
 }
 
 func csvColumns(r *Result) []csvColumn {
+	clock := r.Clock() // as in the table
 	speedUp := func(m Measurement) SpeedUp {
 		if base, ok := r.BaselineOf(m); ok && base.Contender != m.Contender {
-			return m.SpeedUp(base)
+			return m.speedUpBy(clock, base)
 		}
 		return SpeedUp{}
 	}
@@ -127,6 +129,9 @@ func csvSetting(value string) string {
 	return csvText(value)
 }
 
+var numberOrDate = regexp.MustCompile(`(?i)^([\d.,/:+%$€£()e -]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|` +
+	`aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)*$`)
+
 // csvText puts an apostrophe before text that a spreadsheet would take for a formula, a number, a date or a truth value,
 // since quotes alone do not stop that. Text that starts with an apostrophe gets one too, so a reader can always drop one.
 func csvText(text string) string {
@@ -136,7 +141,7 @@ func csvText(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	first, _ := utf8.DecodeRuneInString(text)
 	formula := strings.ContainsRune("=+-@＝＋－＠'", first) || unicode.IsSpace(first) || unicode.IsControl(first)
-	numeric := strings.ContainsAny(text, "0123456789") && strings.Trim(text, "0123456789.,/:+-%$()eE ") == ""
+	numeric := strings.ContainsAny(text, "0123456789") && numberOrDate.MatchString(text)
 	if formula || numeric || strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
 		text = "'" + text
 	}

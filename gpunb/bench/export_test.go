@@ -77,7 +77,8 @@ func resultNamed(text string) *Result {
 }
 
 func TestCSVKeepsTextAsText(t *testing.T) {
-	guarded := []string{"=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", "\r=1", "\n=1", " =1", "＝1", "'a", "007", "1/2", "1e3", "50%", "true", "-Inf"}
+	guarded := []string{"=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", "\r=1", "\n=1", " =1", "＝1", "'a", "007", "1/2", "1e3", "50%", "true", "-Inf",
+		"Jan 5", "12:30 PM", "DEC1"}
 	for _, text := range append([]string{`say "a", then b`, "two\nlines", "a\tb;=1", "<script>", "16x16", "µ"}, guarded...) {
 		want := onlyIf(slices.Contains(guarded, text), "'") + text
 		row := readCSV(t, resultNamed(text))[0]

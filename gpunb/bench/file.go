@@ -60,7 +60,11 @@ func replaceFile(path string, data []byte) error {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved // write through a link, not over it
 	}
-	return renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
+	if failed, ok := errors.AsType[*os.PathError](err); ok {
+		return failed.Err // its path is the temporary file's
+	}
+	return err
 }
 
 // Load reads a result file that [Result.Save] wrote, on any machine. The result is as it was, except that axes have only the

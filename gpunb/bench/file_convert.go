@@ -7,7 +7,7 @@ import (
 func headToWire(r *Result) wireHead {
 	return wireHead{
 		Format: fileFormat, Version: fileVersion, Title: r.Title, Label: r.Label, Date: r.Date, Baseline: r.Baseline,
-		FlushL2: r.FlushL2, Interrupted: r.Interrupted, Versions: wireVersions(r.Versions),
+		FlushL2: r.FlushL2, Interrupted: r.Interrupted, Merged: r.Merged, Versions: wireVersions(r.Versions),
 		Devices: convertAll(r.Devices, func(d Device) wireDevice {
 			return wireDevice{d.Name, d.Processors, d.L2Bytes, wireFloat(d.Peak.Bandwidth), wireFloat(d.Peak.Flops)}
 		}),
@@ -17,7 +17,7 @@ func headToWire(r *Result) wireHead {
 func (h wireHead) result() *Result {
 	return &Result{
 		Title: h.Title, Label: h.Label, Date: h.Date, Baseline: h.Baseline,
-		FlushL2: h.FlushL2, Interrupted: h.Interrupted, Versions: Versions(h.Versions),
+		FlushL2: h.FlushL2, Interrupted: h.Interrupted, Merged: h.Merged, Versions: Versions(h.Versions),
 		Devices: convertAll(h.Devices, func(d wireDevice) Device {
 			peak := Peak{Bandwidth: float64(d.PeakBandwidth), Flops: float64(d.PeakFlops)}
 			return Device{Name: d.Name, Processors: d.Processors, L2Bytes: d.L2Bytes, Peak: peak}
@@ -30,7 +30,7 @@ func measurementToWire(m Measurement) wireMeasurement {
 		Contender: m.Contender, Size: m.Case.N, Unsized: m.Case.Unsized, On: m.On,
 		Settings: convertAll(m.Case.Settings, func(s Setting) wireSetting { return wireSetting{s.Axis, s.Value} }),
 		Checked:  m.Checked, Error: errorToWire(m.Err), Skipped: m.Skipped, Warnings: m.Warnings,
-		Clock: m.Clock, Runs: m.Runs, Batch: m.Batch,
+		Date: m.Date, Clock: m.Clock, Runs: m.Runs, Batch: m.Batch,
 		Time: m.Time, Device: m.Device, Transfer: m.Transfer, Compile: m.Compile, LaunchCost: m.LaunchCost,
 		Work: wireWork(m.Work), Rates: wireRates{wireFloat(m.Rates.Elements), wireFloat(m.Rates.Bytes), wireFloat(m.Rates.Flops)},
 		BandwidthShare: wireFloat(m.BandwidthShare), FlopsShare: wireFloat(m.FlopsShare),
@@ -51,7 +51,7 @@ func (w wireMeasurement) measurement() Measurement {
 	m := Measurement{
 		Contender: w.Contender, Case: Case{N: w.Size, Unsized: w.Unsized, Settings: settings}, On: w.On,
 		Checked: w.Checked, Skipped: w.Skipped, Warnings: w.Warnings,
-		Clock: w.Clock, Runs: w.Runs, Batch: w.Batch,
+		Date: w.Date, Clock: w.Clock, Runs: w.Runs, Batch: w.Batch,
 		Time: w.Time, Device: w.Device, Transfer: w.Transfer, Compile: w.Compile, LaunchCost: w.LaunchCost,
 		Work: Work(w.Work), Rates: Rates{float64(w.Rates.Elements), float64(w.Rates.Bytes), float64(w.Rates.Flops)},
 		BandwidthShare: float64(w.BandwidthShare), FlopsShare: float64(w.FlopsShare),

@@ -118,7 +118,7 @@ func TestLoadedResultShowsAsAFreshOne(t *testing.T) {
 func formatOne() *Result {
 	at := func(block string) Case { return Case{N: 4096, Settings: []Setting{{Axis: "block", Value: block}}} }
 	return &Result{
-		Title: "Transpose", Label: "made up", Baseline: "tiled", FlushL2: true, Interrupted: true,
+		Title: "Transpose", Label: "made up", Baseline: "tiled", FlushL2: true, Interrupted: true, Merged: true,
 		Date:     time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC),
 		Versions: Versions{Gpunb: "v0.1.0", Go: "go1.26.0", Driver: "12.4", NVRTC: "12.9"},
 		Devices:  []Device{{Name: "Some GPU", Processors: 40, L2Bytes: 4 << 20, Peak: Peak{Bandwidth: 2e11, Flops: 8e12}}},
@@ -126,6 +126,7 @@ func formatOne() *Result {
 			{
 				Contender: "tiled", Case: at("32"), On: "Some GPU", Checked: true, Clock: DeviceClock, Runs: 3, Batch: 8,
 				Time: 9000, Device: 2000, Transfer: 500, Compile: 3e7, LaunchCost: 1500, Warnings: []string{"noisy"},
+				Date:        time.Date(2026, 1, 2, 3, 4, 6, 5e8, time.UTC),
 				WallTimes:   Times{Median: 9e-6, Low: 8e-6, High: 1e-5, Samples: []float64{9e-6, 1e-5, 8e-6}},
 				DeviceTimes: Times{Median: 2e-6, Low: 1e-6, High: 4e-6, Samples: []float64{1e-6, 2e-6, 4e-6}},
 				Work:        Work{Elements: 4096, Bytes: 32768, Flops: 100}, Rates: Rates{Elements: 2.048e9, Bytes: 1.6384e10, Flops: 5e7},

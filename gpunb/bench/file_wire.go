@@ -23,6 +23,7 @@ type wireHead struct {
 	Baseline    string       `json:"baseline,omitzero"`
 	FlushL2     bool         `json:"flush_l2,omitzero"`
 	Interrupted bool         `json:"interrupted,omitzero"`
+	Merged      bool         `json:"merged,omitzero"`
 	Versions    wireVersions `json:"versions,omitzero"`
 	Devices     []wireDevice `json:"devices,omitzero"`
 }
@@ -52,6 +53,7 @@ type wireMeasurement struct {
 	Error          *wireError    `json:"error,omitzero"`
 	Skipped        string        `json:"skipped,omitzero"`
 	Warnings       []string      `json:"warnings,omitzero"`
+	Date           time.Time     `json:"date,omitzero"`
 	Clock          Clock         `json:"clock,omitzero"`
 	Runs           int           `json:"runs,omitzero"`
 	Batch          int           `json:"batch,omitzero"`

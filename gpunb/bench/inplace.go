@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -12,7 +13,11 @@ type InPlace[T any] struct {
 	// Input makes the data for a case. It must give the same for each contender.
 	Input func(c Case) []T
 	// Want does the job in plain Go, for the contenders' results to be compared with by gpunb.Compare. It may be nil.
+	// With it, T must be a type that an array can hold.
 	Want func(xs []T)
+	// Tolerance, from gpunb.Tolerance, is for a job that rounds. Without it floats must be equal, since a sort that
+	// swapped close neighbours would otherwise pass.
+	Tolerance gpunb.CompareOption
 }
 
 // Slice returns a contender that does the job on a slice.
@@ -24,7 +29,7 @@ func (job InPlace[T]) Slice(name string, run func(xs []T)) Contender {
 		return Trial{
 			Reset: func() { copy(xs, input) },
 			Run:   func() { run(xs) },
-			Check: job.check(input, func() *gpunb.Array[T] { return gpunb.Upload(xs, gpunb.On(gpunb.CPU())) }),
+			Check: job.check(input, xs),
 			Work:  Work{Elements: len(input)},
 		}
 	}}
@@ -39,21 +44,37 @@ func (job InPlace[T]) Array(name string, run func(a *gpunb.Array[T])) Contender 
 		return Trial{
 			Reset: func() { fresh.Clone(gpunb.Into(a)) },
 			Run:   func() { run(a) },
-			Check: job.check(input, func() *gpunb.Array[T] { return a }),
+			Check: job.check(input, a),
 			Work:  Work{Elements: len(input)},
 		}
 	}}
 }
 
-func (job InPlace[T]) check(input []T, got func() *gpunb.Array[T]) func() error {
+// check takes a slice or an array.
+func (job InPlace[T]) check(input []T, got any) func() error {
 	if job.Want == nil {
 		return nil
 	}
 	return func() error {
 		want := slices.Clone(input)
 		job.Want(want)
-		return gpunb.Compare(got(), want).Err()
+		return compareWithin(got, want, job.Tolerance)
 	}
+}
+
+func compareWithin(got, want any, tolerance gpunb.CompareOption) error {
+	if tolerance != (gpunb.CompareOption{}) {
+		return gpunb.Compare(got, want, tolerance).Err()
+	}
+	var exact *gpunb.Comparison
+	if gpunb.Try(func() { exact = gpunb.Compare(got, want, gpunb.Tolerance(0, 0)) }) != nil {
+		return gpunb.Compare(got, want).Err() // elements without floats take no tolerance
+	}
+	err := exact.Err()
+	if err != nil && gpunb.Compare(got, want).Err() == nil {
+		return fmt.Errorf("%w\nIf the job rounds, give InPlace a Tolerance, such as gpunb.Tolerance(1e-5, 1e-6)", err)
+	}
+	return err
 }
 
 func (job InPlace[T]) validate(op, name string, hasRun bool) {

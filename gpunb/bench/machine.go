@@ -27,6 +27,8 @@ type reading struct {
 	gpunb.Timing
 	on  Device
 	gpu bool
+	// stalled says that the host did more than queue work: it waited, copied, compiled or got new memory.
+	stalled bool
 }
 
 // thisMachine is the real one, for one sweep.
@@ -37,9 +39,14 @@ type thisMachine struct {
 func (*thisMachine) now() time.Time { return time.Now() }
 
 func (*thisMachine) time(f func()) reading {
-	took := gpunb.Time(f)
+	var stalls int64
+	took := gpunb.Time(func() {
+		before := device.Stalls()
+		f()
+		stalls = device.Stalls() - before
+	})
 	p := took.On.Properties()
-	return reading{took, Device{Name: p.Name, Processors: p.Processors, L2Bytes: p.L2Bytes}, took.On.IsGPU()}
+	return reading{took, Device{Name: p.Name, Processors: p.Processors, L2Bytes: p.L2Bytes}, took.On.IsGPU(), stalls > 0}
 }
 
 const measuringKernels = "measure.cu"

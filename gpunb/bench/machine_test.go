@@ -70,6 +70,9 @@ func (m *fakeMachine) launch(takes time.Duration) {
 	m.queue(m.kernelCost + takes)
 }
 
+// fetch waits for the GPU, as Reduce does for its result.
+func (m *fakeMachine) fetch() { m.host, m.taken.stalled = m.queue(0)+m.eventCost, true }
+
 func (m *fakeMachine) work(takes time.Duration)     { m.host += takes }
 func (m *fakeMachine) compile(takes time.Duration)  { m.host += takes; m.taken.Compile += takes }
 func (m *fakeMachine) transfer(takes time.Duration) { m.host += takes; m.taken.Transfer += takes }
@@ -83,6 +86,30 @@ func (m *fakeMachine) flush(*gpunb.Device)       { m.flushes++; m.host += time.M
 func (m *fakeMachine) peak(*gpunb.Device) Peak {
 	m.peaksAsked++
 	return Peak{Bandwidth: 1e9, Flops: 4e9}
+}
+
+// TestEveryKernelThatMeasures is for compute-sanitizer too.
+func TestEveryKernelThatMeasures(t *testing.T) {
+	nvrtctest.Require(t)
+	d, m := gpunb.Default(), new(thisMachine)
+	took := m.time(func() {
+		m.hold(d, time.Microsecond)
+		m.launchEmpty(d)
+		launchMultiplyAdds(d, 2, 3)
+	})
+	if took.Device <= 0 || took.gpu != d.IsGPU() {
+		t.Errorf("got %+v", took)
+	}
+}
+
+func TestWaitingIsAStallAndQueuingIsNone(t *testing.T) {
+	useCPUForSim(t)
+	a, m := gpunb.Zeros[float32](64), new(thisMachine)
+	add := func() { gpunb.VecAdd(a, a, gpunb.Into(a)) }
+	add()
+	if m.time(add).stalled || !m.time(func() { add(); gpunb.Sync() }).stalled || !m.time(func() { gpunb.Upload(make([]int, 9)) }).stalled {
+		t.Error("a stall was missed, or a plain call taken for one")
+	}
 }
 
 func TestMeasuringKernelsInTheSimulator(t *testing.T) {

@@ -17,7 +17,8 @@ const (
 	// with plain Go by it, since launches, copies and host work all count.
 	WallClock Clock = "wall"
 	// DeviceClock is how much longer Run keeps a GPU busy than an empty kernel does, with the work queued beforehand.
-	// The gaps between Run's own kernels count, and copies to and from the host do not. It is the one to compare kernels by.
+	// The gaps between Run's own kernels count, and copies to and from the host do not, unless they are on a stream.
+	// It is the one to compare kernels by.
 	// For a Run that copies, or takes 10 ms or more, it is the Device of gpunb.Timing, as it is on cpu.
 	DeviceClock Clock = "device"
 )
@@ -43,6 +44,8 @@ type Measurement struct {
 
 	// Skipped is the trial's Skip.
 	Skipped string
+	// Date is when the timing of its case began. Measurements with the same Date took turns.
+	Date time.Time
 	// Compile is all the time that Setup and Run spent compiling and loading kernels. Only a kernel's first use has any.
 	Compile time.Duration
 	// WallTimes and DeviceTimes are the samples behind Time and Device, with their intervals. The simulator has none.
@@ -59,7 +62,7 @@ type Measurement struct {
 	Rates Rates
 	// BandwidthShare and FlopsShare are Rates as shares of the device's [Peak]. Data in a cache can take the first above 1.
 	BandwidthShare, FlopsShare float64
-	// Warnings are reasons to doubt the times, each a phrase for people to read.
+	// Warnings are reasons to doubt the times, or the simulator's findings, such as a race. Each is for people to read.
 	Warnings []string
 	// Counts is the work of all kernels of one Run, as the simulator counts it. It is nil if none ran there.
 	Counts *gpunb.Counts

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,14 +14,15 @@ import (
 // that name too: then it gains its result's GPU, or "cpu", or "run 2" if those are alike. The title and the baseline are
 // the first result's. The new Label says where and when each was measured.
 //
-// The samples of different sweeps did not take turns, so a small difference between them may be the machine's, even where
-// it is significant.
+// The samples of different sweeps did not take turns, so a [SpeedUp] between them needs a gap of 25% to be significant.
+// A result that was merged before can be merged again, and is taken as one without a Label.
 //
 // Merge panics with a *gpunb.Error if there are no results, if one is nil, if they have different axes, or if two contenders
 // would still have one name.
 func Merge(results ...*Result) *Result {
 	checkMergeable(results)
-	merged := &Result{Title: results[0].Title, FlushL2: !slices.ContainsFunc(results, func(r *Result) bool { return !r.FlushL2 })}
+	merged := &Result{Title: results[0].Title, Merged: true}
+	merged.FlushL2 = !slices.ContainsFunc(results, func(r *Result) bool { return !r.FlushL2 })
 	var axes, origins []string
 	owner := map[string]int{}
 	for i, label := range labelsOf(results) {
@@ -32,7 +32,7 @@ func Merge(results ...*Result) *Result {
 		}
 		for _, m := range r.Measurements {
 			name := m.Contender
-			if r.Label != "" || sharesContender(results, i, name) {
+			if r.ownLabel() != "" || sharesContender(results, i, name) {
 				m.Contender += " (" + label + ")"
 			}
 			if by, taken := owner[m.Contender]; taken && by != i {
@@ -89,11 +89,14 @@ func sharesContender(results []*Result, own int, name string) bool {
 	return false
 }
 
+// ownLabel is the one that the user gave.
+func (r *Result) ownLabel() string { return onlyIf(!r.Merged, r.Label) }
+
 func labelsOf(results []*Result) []string {
-	wanted := convertAll(results, func(r *Result) string { return cmp.Or(r.Label, placeOf(r)) })
+	wanted := convertAll(results, func(r *Result) string { return cmp.Or(r.ownLabel(), placeOf(r)) })
 	labels := slices.Clone(wanted)
 	for i, label := range wanted {
-		if results[i].Label == "" && (slices.Contains(wanted[:i], label) || slices.Contains(wanted[i+1:], label)) {
+		if results[i].ownLabel() == "" && (slices.Contains(wanted[:i], label) || slices.Contains(wanted[i+1:], label)) {
 			labels[i] = "run " + strconv.Itoa(i+1)
 		}
 	}
@@ -111,15 +114,20 @@ func placeOf(r *Result) string {
 }
 
 func originOf(label string, r *Result) string {
+	if r.Merged {
+		return r.Label
+	}
 	origin := label
 	if place := placeOf(r); place != label {
 		origin += " on " + place
 	}
 	if !r.Date.IsZero() {
-		origin += fmt.Sprintf(", %s UTC", r.Date.UTC().Format(time.DateOnly+" 15:04"))
+		origin += ", " + dateText(r.Date)
 	}
 	return origin
 }
+
+func dateText(date time.Time) string { return date.UTC().Format(time.DateOnly + " 15:04 UTC") }
 
 // addCircumstances takes in when, where and with what the other was measured.
 func (r *Result) addCircumstances(other *Result) {

@@ -25,6 +25,7 @@ func TestMergeNamesContendersApart(t *testing.T) {
 		"a (before), a (after), b (after)": {measuredOn("cpu", "before", "a"), measuredOn("cpu", "after", "a", "b")},
 		"a (cpu), a (T4), b":               {measuredOn("cpu", "", "a"), measuredOn("T4", "", "a", "b")},
 		"a (run 2), a (run 3)":             {{}, measuredOn("cpu", "", "a"), measuredOn("simulator", "", "a")},
+		"a (old), a (new), a (newest)":     {Merge(measuredOn("T4", "old", "a"), measuredOn("T4", "new", "a")), measuredOn("T4", "newest", "a")},
 		"a, b":                             {measuredOn("T4", "", "a"), measuredOn("T4", "", "b")},
 	} {
 		merged := Merge(results...)
@@ -70,7 +71,7 @@ func TestMergeKeepsTheCircumstances(t *testing.T) {
 	sameOld, sameRecent := build()
 	if diff := diffResults(sameOld, old) + diffResults(sameRecent, recent) + diffResults(&Result{
 		Title: "Sorting", Label: "old on T4, 2026-01-02 03:04 UTC; new on T4, 2026-05-06 07:08 UTC", Baseline: "b (old)",
-		Date: old.Date, Interrupted: true, Versions: Versions{Go: "go1.26 and go1.27", NVRTC: "12.9"},
+		Date: old.Date, Interrupted: true, Merged: true, Versions: Versions{Go: "go1.26 and go1.27", NVRTC: "12.9"},
 		Devices: []Device{{Name: "T4", Peak: Peak{Bandwidth: 101}}, {Name: "cpu"}},
 	}, merged); diff != "" {
 		t.Error(diff)

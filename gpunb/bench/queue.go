@@ -53,7 +53,7 @@ func (r *runner) medianQueued(n, samples int) float64 {
 // calibrate gives a queue to each runner whose Run is short and stays on a GPU.
 func calibrate(runners []*runner) {
 	waiting := slices.DeleteFunc(slices.Clone(runners), func(r *runner) bool {
-		return !r.result.Timed() || !r.staysOnGPU() || r.shortest >= shortRun
+		return !r.measured.Timed() || !r.staysOnGPU() || r.shortest >= shortRun
 	})
 	for len(waiting) > 0 {
 		gpu := waiting[0].last.On
@@ -67,21 +67,24 @@ func calibrate(runners []*runner) {
 func shareQueue(runners []*runner) {
 	const calibrations, probes = 25, 3
 	first := runners[0]
-	empty := &runner{machine: first.machine, flushL2: first.flushL2}
+	empty := &runner{race: first.race}
 	empty.trial.Run = func() { first.machine.launchEmpty(first.last.On) }
 	for range probes { // the first one compiles
 		empty.timeCalls(1)
 	}
 	q := &queue{batch: 1, launchCost: empty.medianQueued(1, calibrations)}
-	allowed := !slices.ContainsFunc(runners, func(r *runner) bool { return !r.canBatch() || gpuBatch*r.shortest > longestHold })
+	// After a stall the GPU is no longer held, so the rest of a batch would be charged for its launches.
+	allowed := !slices.ContainsFunc(runners, func(r *runner) bool {
+		return !r.canBatch() || r.last.stalled || gpuBatch*r.shortest > longestHold
+	})
 	if allowed && slices.ContainsFunc(runners, func(r *runner) bool { return q.net(r.medianQueued(1, probes)) < tooShortForEvents }) {
 		q = &queue{batch: gpuBatch, launchCost: empty.medianQueued(gpuBatch, calibrations)}
 	}
 	for _, r := range runners {
-		if empty.result.Err == nil {
+		if empty.measured.Err == nil {
 			r.queue = q
 		} else {
-			r.result.Warnings = append(r.result.Warnings, "the device time includes the launch, since an empty one failed: "+firstLine(empty.result.Err))
+			r.measured.Warnings = append(r.measured.Warnings, "the device time includes the launch, since an empty one failed: "+firstLine(empty.measured.Err))
 		}
 	}
 }

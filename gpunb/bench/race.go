@@ -27,7 +27,8 @@ const (
 type race struct {
 	sweep   Sweep
 	machine machine
-	stop    atomic.Bool
+	// stop asks it to end soon. Once it is abandoned, nobody waits for that any more.
+	stop, abandoned atomic.Bool
 
 	mu       sync.Mutex
 	clock    Clock // so far; empty until something is timed
@@ -48,7 +49,9 @@ func (r *race) run() {
 		report := func(doing string, step int) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			r.status = fmt.Sprintf("case %d of %d (%v): %s", i+1, len(cases), c, doing)
+			if r.status = doing; len(cases) > 1 {
+				r.status = fmt.Sprintf("case %d of %d (%v): %s", i+1, len(cases), c, doing)
+			}
 			r.share = (float64(i) + float64(step)/float64(len(r.sweep.Contenders)+1)) / float64(len(cases))
 		}
 		left -= r.runCase(c, max(left, 0)/time.Duration(len(cases)-i), report)
@@ -64,30 +67,38 @@ func (r *race) runCase(c Case, budget time.Duration, report func(doing string, s
 			break
 		}
 		report("setting up and checking "+contender.Name, i)
-		next := &runner{machine: r.machine, flushL2: r.sweep.FlushL2}
-		if next.prepare(contender, c); !r.stoppedBy(next.result.Err) {
+		next := &runner{race: r}
+		if next.prepare(contender, c); !r.stoppedBy(next.measured.Err) {
 			runners = append(runners, next)
 		}
 	}
-	timed := slices.DeleteFunc(slices.Clone(runners), func(one *runner) bool { return !one.result.Timed() })
+	timed := slices.DeleteFunc(slices.Clone(runners), func(one *runner) bool { return !one.measured.Timed() })
 	if len(timed) > 0 && !r.stop.Load() {
 		report("timing", len(runners))
 		device.Collect() // or the garbage of setting up would be collected on some contender's time
 		start, share := r.machine.now(), budget/time.Duration(len(timed))
 		for _, one := range timed {
-			one.warmUp(min(share/10, longestWarmUp), r.stop.Load)
+			one.measured.Date = start.UTC()
+			if strays.Load() > 0 {
+				one.measured.Warnings = append(one.measured.Warnings, "a step of an interrupted sweep was still running")
+			}
+			if !r.stop.Load() {
+				one.warmUp(min(share/10, longestWarmUp))
+			}
 		}
-		calibrate(timed)
-		r.takeTurns(timed, budget-r.machine.now().Sub(start))
+		if !r.stop.Load() {
+			calibrate(timed)
+		}
+		left := budget - r.machine.now().Sub(start)
+		for _, one := range timed {
+			left += one.spent // a sample that was kept comes out of its own share
+		}
+		r.takeTurns(timed, left)
 		// A slow contender's few samples may overrun the budget, which is no reason to starve the other cases.
 		used = min(r.machine.now().Sub(start), budget)
 	}
 	for _, one := range runners {
 		r.record(one)
-	}
-	if r.sweep.Count {
-		report("counting in the simulator", len(runners))
-		r.addCounts(c)
 	}
 	return used
 }
@@ -107,7 +118,7 @@ func (r *race) stoppedBy(err error) bool {
 func (r *race) takeTurns(runners []*runner, budget time.Duration) {
 	clock, share := r.chooseClock(runners), budget/time.Duration(len(runners))
 	hasTime := func(one *runner) bool {
-		return one.result.Timed() && len(one.walls) < maxSamples && (len(one.walls) < minSamples || one.spent < share)
+		return one.measured.Timed() && len(one.walls) < maxSamples && (len(one.walls) < minSamples || one.spent < share)
 	}
 	unsettled := func(one *runner) bool {
 		return hasTime(one) && summarize(one.samplesBy(clock)).spread() > r.precision()
@@ -126,7 +137,7 @@ func (r *race) takeTurns(runners []*runner, budget time.Duration) {
 			}
 			if one := runners[(round+turn)%len(runners)]; hasTime(one) {
 				one.sample()
-				r.stoppedBy(one.result.Err)
+				r.stoppedBy(one.measured.Err)
 			}
 		}
 	}
@@ -137,7 +148,7 @@ func (r *race) chooseClock(runners []*runner) Clock {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, one := range runners {
-		if one.result.Timed() && !one.staysOnGPU() {
+		if one.measured.Timed() && !one.staysOnGPU() {
 			r.clock = WallClock
 		}
 	}
@@ -147,7 +158,7 @@ func (r *race) chooseClock(runners []*runner) Clock {
 
 // record adds a runner's measurement, unless an interrupt cut it short.
 func (r *race) record(one *runner) {
-	if r.stoppedBy(one.result.Err) || one.result.Timed() && len(one.walls) < minSamples {
+	if r.stoppedBy(one.measured.Err) || one.measured.Timed() && len(one.walls) < minSamples {
 		return
 	}
 	f, on := one.finish(), one.last.on
@@ -166,25 +177,6 @@ func (r *race) record(one *runner) {
 		r.devices = append(r.devices, on)
 	} else if on.Peak != (Peak{}) {
 		r.devices[at] = on
-	}
-}
-
-// addCounts simulates those contenders of a recorded case that ran on a GPU.
-func (r *race) addCounts(c Case) {
-	for i, f := range r.finished { // only this goroutine changes them
-		if !f.Case.Equal(c) || !f.Timed() || !f.gpu || r.stop.Load() {
-			continue
-		}
-		at := slices.IndexFunc(r.sweep.Contenders, func(named Contender) bool { return named.Name == f.Contender })
-		counts, err := countInSimulator(r.machine, r.sweep.Contenders[at], c)
-		if err == nil {
-			f.Counts = counts
-		} else if !r.stoppedBy(err) {
-			f.Warnings = append(f.Warnings, "the simulator could not count it: "+firstLine(err))
-		}
-		r.mu.Lock()
-		r.finished[i] = f
-		r.mu.Unlock()
 	}
 }
 

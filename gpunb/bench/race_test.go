@@ -2,11 +2,13 @@ package bench
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -69,9 +71,10 @@ func TestAnEmptyKernelIsDoubted(t *testing.T) {
 func TestHostWorkThatTheDeviceClockMissesIsToldOf(t *testing.T) {
 	m := newFakeGPU()
 	kernel := func() { m.launch(10 * time.Microsecond) }
-	got := measureOn(m, Sweep{}, Trial{Run: kernel}, Trial{Run: func() { m.work(time.Millisecond); kernel() }})
-	if got[0].Warnings != nil || !warns(got[1], "the host's work") {
-		t.Errorf("got warnings %q and %q", got[0].Warnings, got[1].Warnings)
+	got := measureOn(m, Sweep{RankBy: DeviceClock}, Trial{Run: kernel},
+		Trial{Run: func() { m.work(time.Millisecond); kernel() }}, Trial{Run: func() { m.transfer(50 * time.Microsecond); kernel() }})
+	if got[0].Warnings != nil || !warns(got[1], "the host's work") || !warns(got[2], "copying") {
+		t.Errorf("got warnings %q, %q and %q", got[0].Warnings, got[1].Warnings, got[2].Warnings)
 	}
 }
 
@@ -133,7 +136,7 @@ func TestOnlyRunIsTimed(t *testing.T) {
 		},
 		Work: Work{Elements: 10, Bytes: 5000, Flops: 10_000},
 	})[0]
-	if !within(got.WallTimes.Median, 10e-6, 0.001) || got.Compile != time.Second || m.flushes != got.Runs {
+	if !within(got.WallTimes.Median, 10e-6, 0.001) || got.Compile != time.Second || m.flushes < got.Runs {
 		t.Errorf("after %d flushes, got %+v", m.flushes, got)
 	}
 	if !within(got.Rates.Elements, 1e6, 0.001) || !within(got.BandwidthShare, 0.5, 0.001) || !within(got.FlopsShare, 0.25, 0.001) {
@@ -166,7 +169,7 @@ func TestSamplingHasBothLimits(t *testing.T) {
 	if got[0].Runs != maxSamples || got[1].Runs != minSamples || !warns(got[1], "only 3 samples") {
 		t.Errorf("took %d and %d samples, with %q", got[0].Runs, got[1].Runs, got[1].Warnings)
 	}
-	if loose := measureOn(m, Sweep{Budget: time.Hour, Precision: 0.3}, noisy)[0]; loose.Runs > 100 || loose.WallTimes.spread() > 0.3 {
+	if loose := measureOn(m, Sweep{Budget: time.Hour, Precision: 0.3}, noisy)[0]; loose.Runs > maxSamples/4 || loose.WallTimes.spread() > 0.3 {
 		t.Errorf("for ±30%% it took %d samples, and reached %v", loose.Runs, loose.WallTimes.spread())
 	}
 }
@@ -222,9 +225,80 @@ func TestAnInterruptKeepsWhatWasMeasured(t *testing.T) {
 			return Trial{Run: func() { c.run(r, released) }}
 		}}}}
 		r.watch(c.grace)
-		if got := r.result(); !got.Interrupted || len(got.Measurements) != 1 || got.Measurements[0].Runs < minSamples || got.Err() != nil {
+		if got := r.result(); !got.Interrupted || len(got.Measurements) != 1 || got.Measurements[0].Runs < minSamples || !errors.Is(got.Err(), context.Canceled) ||
+			got.Measurements[0].Err != nil {
 			t.Errorf("%s: got\n%v", name, got)
 		}
 		close(released)
+		awaitStrays()
+	}
+}
+
+func awaitStrays() {
+	for strays.Load() > 0 {
+		time.Sleep(time.Millisecond)
+	}
+}
+
+func TestAnAbandonedStepIsTheLastAndIsToldOf(t *testing.T) {
+	released := make(chan struct{})
+	r := &race{machine: new(fakeMachine), sweep: Sweep{Sizes: []int{1}, Contenders: []Contender{{"a", func(Case) Trial {
+		_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
+		<-released
+		return Trial{Run: func() { t.Error("a step began after the sweep had returned") }}
+	}}}}}
+	r.watch(time.Millisecond)
+	if next := measureOn(new(fakeMachine), Sweep{Budget: leastBudget}, Trial{Run: idle})[0]; !warns(next, "still running") {
+		t.Errorf("the next sweep has the warnings %q", next.Warnings)
+	}
+	close(released)
+	awaitStrays()
+}
+
+func TestASlowFirstRunChangesNothing(t *testing.T) {
+	for _, first := range []time.Duration{8 * time.Millisecond, time.Second} {
+		m := newFakeGPU()
+		slowAtFirst := func(run func()) Trial {
+			prepare := sync.OnceFunc(func() { m.transfer(first) })
+			return Trial{Run: func() { prepare(); run() }}
+		}
+		sweep := Sweep{Budget: 50 * time.Millisecond}
+		if got := measureOn(m, sweep, slowAtFirst(func() { m.launch(2000) }))[0]; got.Clock != DeviceClock || got.Device != 2000 {
+			t.Errorf("after %v, 2 µs took %v, ranked by the %s clock", first, got.Device, got.Clock)
+		}
+		if got := measureOn(m, sweep, slowAtFirst(func() { m.work(3) }))[0]; got.Time != 3 {
+			t.Errorf("after %v, 3 ns took %v", first, got.Time)
+		}
+	}
+}
+
+func TestALongRunIsNotRepeatedToWarmUp(t *testing.T) {
+	m, runs := new(fakeMachine), 0
+	if got := measureOn(m, Sweep{}, Trial{Run: func() { runs++; m.work(time.Minute) }})[0]; runs != 1+minSamples || got.Runs != minSamples {
+		t.Errorf("%d samples took %d runs", got.Runs, runs)
+	}
+}
+
+func TestARunThatWaitsTakesAsLongBesideAnyRival(t *testing.T) {
+	m := newFakeGPU()
+	reduce := Trial{Run: func() { m.launch(8 * time.Microsecond); m.fetch() }}
+	alone, beside := measureOn(m, Sweep{}, reduce)[0], measureOn(m, Sweep{}, reduce, Trial{Run: func() { m.launch(1000) }})[0]
+	if alone.Device != beside.Device || !within(alone.Device.Seconds(), 11e-6, 0.01) {
+		t.Errorf("it took %v alone, and %v beside a short kernel", alone.Device, beside.Device)
+	}
+}
+
+func TestDriftBetweenSweepsIsNotSignificant(t *testing.T) {
+	m := new(fakeMachine)
+	sweep := func(label string, takes time.Duration) *Result {
+		taking := func(name string, takes time.Duration) Contender {
+			return contenderOf(name, Trial{Run: func() { m.work(takes) }})
+		}
+		return Sweep{Label: label, Sizes: []int{1}, Contenders: []Contender{taking("a", takes), taking("b", takes*11/10)}}.runOn(m)
+	}
+	merged := reloaded(t, Merge(sweep("cool", 10*time.Millisecond), sweep("hot", 12*time.Millisecond)))
+	got := convertAll(merged.Measurements, func(m Measurement) bool { return m.SpeedUp(merged.Measurements[0]).Significant })
+	if want := []bool{false, true, false, true}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v in\n%v", got, want, merged)
 	}
 }

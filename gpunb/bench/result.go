@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,7 +9,7 @@ import (
 )
 
 // Result is what a [Sweep] measured. Pass it to gpunb.Show for a table, or to plotting.Times for a chart.
-// It is plain data, and all its numbers are finite.
+// It is plain data.
 type Result struct {
 	Title string
 	// Measurements has one entry for each case and contender. The size changes slowest, then each axis in its
@@ -27,6 +28,8 @@ type Result struct {
 	Date     time.Time
 	// Interrupted reports that the sweep was stopped early, so that its last measurements are missing.
 	Interrupted bool
+	// Merged reports that the result is from [Merge]. Its Label then says where and when each part was measured.
+	Merged bool
 }
 
 // Device is a processor that was measured on.
@@ -54,14 +57,19 @@ type Versions struct {
 	Gpunb, Go, Driver, NVRTC string
 }
 
-// Err returns nil if no contender failed or was wrong in any case. Otherwise it joins their errors.
-// Neither a skipped case nor an interrupt is an error.
+var errInterrupted = fmt.Errorf("the sweep was interrupted before its end: %w", context.Canceled)
+
+// Err returns nil if every contender ran in every case that it did not skip, and none was wrong. Otherwise it joins
+// their errors, and after an interrupt one that wraps context.Canceled.
 func (r *Result) Err() error {
 	var failures []error
 	for _, m := range r.Measurements {
 		if m.Err != nil {
 			failures = append(failures, fmt.Errorf("%s at %v: %w", m.Contender, m.Case, m.Err))
 		}
+	}
+	if r.Interrupted {
+		failures = append(failures, errInterrupted)
 	}
 	return errors.Join(failures...)
 }

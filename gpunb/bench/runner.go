@@ -3,9 +3,10 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"strings"
 	"time"
 
-	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/simulate"
 )
@@ -21,10 +22,9 @@ const (
 
 // runner takes the samples of one contender in one case.
 type runner struct {
-	machine machine
-	flushL2 bool
-	trial   Trial
-	result  Measurement
+	*race
+	trial    Trial
+	measured Measurement
 
 	last     reading       // of the latest single Run
 	shortest time.Duration // of all single Runs, by the wall clock
@@ -33,52 +33,59 @@ type runner struct {
 	hostBatch int
 	queue     *queue
 
-	walls, devices, transfers []float64 // seconds for one Run
-	spent                     time.Duration
+	walls, busy, transfers []float64 // seconds for one Run
+	spent                  time.Duration
 }
 
 // prepare sets a contender up, runs it once and checks its result.
 func (r *runner) prepare(contender Contender, c Case) {
-	r.result, r.hostBatch = Measurement{Contender: contender.Name, Case: c}, 1
+	r.measured, r.hostBatch = Measurement{Contender: contender.Name, Case: c}, 1
 	before := device.CompileTime()
 	r.guard("Setup", func() { r.trial = contender.Setup(c) })
-	r.result.Compile = device.CompileTime() - before
-	if r.result.Skipped = r.trial.Skip; r.trial.Skip != "" {
+	r.measured.Compile = device.CompileTime() - before
+	if r.measured.Skipped = r.trial.Skip; r.trial.Skip != "" {
 		return
 	}
 	switch work := r.trial.Work; {
-	case r.result.Err != nil:
+	case r.measured.Err != nil:
 	case r.trial.Run == nil:
-		r.result.Err = errors.New("the Trial from Setup has no Run")
+		r.measured.Err = errors.New("the Trial from Setup has no Run")
 	case min(work.Elements, work.Bytes, work.Flops) < 0:
-		r.result.Err = fmt.Errorf("the Trial from Setup has negative Work: %+v", work)
+		r.measured.Err = fmt.Errorf("the Trial from Setup has negative Work: %+v", work)
 	default:
-		r.result.Work = work
+		r.measured.Work = work
 	}
 	r.reset()
-	r.result.Counts = simulate.Count(func() { r.timeCalls(1) })
+	// A Run that uses a GPU as well would be ranked with the simulator's time in it.
+	if totals := simulate.Count(func() { r.timeCalls(1) }); totals != nil && r.measured.Err == nil {
+		r.measured.On, r.measured.Counts = simulator, &totals.Counts
+		r.measured.Warnings = convertAll(totals.Warnings, func(line string) string { return strings.TrimSuffix(line, ".") })
+	}
 	if r.trial.Check != nil {
 		r.guard("Check", func() {
 			if err := r.trial.Check(); err != nil {
-				r.result.Err = fmt.Errorf("wrong result: %w", err)
+				r.measured.Err = fmt.Errorf("wrong result: %w", err)
 			}
 		})
-		r.result.Checked = r.result.Err == nil
+		r.measured.Checked = r.measured.Err == nil
 	}
 }
 
 // guard runs one step of a trial that has not yet failed, and records a panic as its failure.
 func (r *runner) guard(step string, do func()) {
-	if r.result.Err != nil {
+	if r.abandoned.Load() { // the caller has its data back
+		runtime.Goexit()
+	}
+	if r.measured.Err != nil {
 		return
 	}
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
 		case error:
-			r.result.Err = fmt.Errorf("%s panicked: %w", step, cause)
+			r.measured.Err = fmt.Errorf("%s panicked: %w", step, cause)
 		default:
-			r.result.Err = fmt.Errorf("%s panicked: %v", step, cause)
+			r.measured.Err = fmt.Errorf("%s panicked: %v", step, cause)
 		}
 	}()
 	do()
@@ -92,13 +99,13 @@ func (r *runner) reset() {
 
 // ready does all that comes before a timed Run.
 func (r *runner) ready() {
-	if r.reset(); r.flushL2 {
+	if r.reset(); r.sweep.FlushL2 {
 		r.guard("Flushing L2", func() { r.machine.flush(r.last.On) })
 	}
 }
 
 // canBatch reports whether one Run may follow another with nothing in between.
-func (r *runner) canBatch() bool { return r.trial.Reset == nil && !r.flushL2 }
+func (r *runner) canBatch() bool { return r.trial.Reset == nil && !r.sweep.FlushL2 }
 
 // timeCalls calls Run n times over. The reading's Wall is without compiling.
 func (r *runner) timeCalls(n int) (took reading) {
@@ -115,32 +122,38 @@ func (r *runner) timeCalls(n int) (took reading) {
 			took.Device, took.Wall = max(0, took.Device-(took.Wall-queuing)), queuing
 		}
 		took.Wall = max(0, took.Wall-took.Compile)
-		r.result.Compile += took.Compile
+		r.measured.Compile += took.Compile
 		if n == 1 {
-			if r.result.On == "" || took.Wall < r.shortest {
+			if r.measured.On == "" || took.Wall < r.shortest {
 				r.shortest = took.Wall
 			}
 			r.last, r.queuing = took, max(0, queuing-took.Compile)
 		}
-		if r.result.On = took.on.Name; took.Simulated {
-			r.result.On = simulator
+		if r.measured.On = took.on.Name; took.Simulated {
+			r.measured.On = simulator
 		}
 	})
 	return took
 }
 
 // warmUp repeats a short Run for a while, so that clocks speed up and pools fill, and then sizes the batches on cpu.
-func (r *runner) warmUp(span time.Duration, stopped func() bool) {
-	for start := r.machine.now(); r.result.Timed() && r.machine.now().Sub(start)+r.shortest < span && !stopped(); {
+func (r *runner) warmUp(span time.Duration) {
+	// A first Run may be slow for its own reasons, so it takes a second to tell. That is a sample, if it is long too.
+	start := r.machine.now()
+	if r.sample(); r.shortest >= shortRun {
+		return
+	}
+	r.walls, r.busy, r.transfers, r.spent = nil, nil, nil, 0
+	for r.measured.Timed() && r.machine.now().Sub(start)+r.shortest < span && !r.stop.Load() {
 		r.reset()
 		r.timeCalls(1)
 	}
-	if r.last.gpu || !r.canBatch() || r.shortest >= shortRun {
+	if r.last.gpu || !r.canBatch() {
 		return
 	}
 	// A second look keeps one pause from ending the search.
 	tooShort := func() bool { return r.timeCalls(r.hostBatch).Wall < hostBatchTime }
-	for r.result.Timed() && r.hostBatch < 1<<20 && (tooShort() || tooShort()) { //nolint:staticcheck // each call measures anew
+	for r.measured.Timed() && r.hostBatch < 1<<20 && (tooShort() || tooShort()) { //nolint:staticcheck // each call measures anew
 		r.hostBatch *= 2
 	}
 }
@@ -148,7 +161,7 @@ func (r *runner) warmUp(span time.Duration, stopped func() bool) {
 // sample takes one. A short Run follows an untimed one of its own, or its time would depend on who had the cache before.
 func (r *runner) sample() {
 	start := r.machine.now()
-	if r.shortest < shortRun && !r.flushL2 {
+	if r.shortest < shortRun && !r.sweep.FlushL2 {
 		r.reset()
 		r.timeCalls(1)
 	}
@@ -158,14 +171,14 @@ func (r *runner) sample() {
 	if r.queue != nil {
 		busy = r.queue.net(r.timeQueued(r.queue.batch))
 	}
-	r.walls, r.devices = append(r.walls, took.Wall.Seconds()/calls), append(r.devices, busy)
+	r.walls, r.busy = append(r.walls, took.Wall.Seconds()/calls), append(r.busy, busy)
 	r.transfers = append(r.transfers, took.Transfer.Seconds()/calls)
 	r.spent += r.machine.now().Sub(start)
 }
 
 func (r *runner) samplesBy(clock Clock) []float64 {
 	if clock == DeviceClock {
-		return r.devices
+		return r.busy
 	}
 	return r.walls
 }
@@ -181,14 +194,14 @@ type finished struct {
 }
 
 func (r *runner) finish() finished {
-	m := r.result
+	m := r.measured
 	switch {
 	case m.Err != nil:
 		m.Counts = nil
 	case m.Simulated():
 		m.Runs, m.Batch, m.Time, m.Device, m.Transfer = 1, 1, r.last.Wall, r.last.Device, r.last.Transfer
 	case m.Timed():
-		m.Runs, m.Batch, m.WallTimes, m.DeviceTimes = len(r.walls), r.hostBatch, summarize(r.walls), summarize(r.devices)
+		m.Runs, m.Batch, m.WallTimes, m.DeviceTimes = len(r.walls), r.hostBatch, summarize(r.walls), summarize(r.busy)
 		m.Time, m.Device, m.Transfer = asDuration(m.WallTimes.Median), asDuration(m.DeviceTimes.Median), asDuration(medianOf(r.transfers).Median)
 		if r.queue != nil {
 			m.Batch, m.LaunchCost = r.queue.batch, asDuration(r.queue.launchCost)
@@ -214,8 +227,11 @@ func (f finished) rank(clock Clock, precision float64, peak Peak) Measurement {
 	if clock == DeviceClock && f.gpu && m.Device < m.LaunchCost/2 {
 		m.Warnings = append(m.Warnings, "the time is small beside the cost of a launch, which was taken off it")
 	}
-	// One launch and its wait add some microseconds to any kernel.
-	if hidden := m.Time - m.Device; clock == DeviceClock && hidden > max(m.Device, 100*time.Microsecond) {
+	switch {
+	case clock != DeviceClock:
+	case m.Transfer > m.Device:
+		m.Warnings = append(m.Warnings, "much of Run is copying, which this clock leaves out")
+	case m.Time-m.Device > max(m.Device, 100*time.Microsecond): // one launch and its wait add some microseconds to any kernel
 		m.Warnings = append(m.Warnings, "most of Run is the host's work, which this clock leaves out")
 	}
 	return m
@@ -227,13 +243,4 @@ func asDuration(seconds float64) time.Duration {
 		return 0
 	}
 	return max(1, time.Duration(seconds*1e9+0.5))
-}
-
-// countInSimulator runs the contender again, with its arrays on the cpu.
-func countInSimulator(m machine, contender Contender, c Case) (*gpunb.Counts, error) {
-	defer gpunb.Use(gpunb.Default())
-	gpunb.Use(gpunb.CPU())
-	r := &runner{machine: m}
-	r.prepare(contender, c)
-	return r.result.Counts, r.result.Err
 }

@@ -5,7 +5,8 @@ type SpeedUp struct {
 	// Ratio is the other's median over this one's. Low and High are the ratios of the far ends of their intervals.
 	Ratio, Low, High float64
 	// Significant reports that the difference is more than noise explains: the two intervals are at least 2% apart,
-	// or 25% if either has under 6 samples. On [DeviceClock] they must also be a tenth of the LaunchCost apart.
+	// or 25% if either has under 6 samples or they did not take turns, being from different cases or sweeps.
+	// On [DeviceClock] they must also be a tenth of the LaunchCost apart.
 	Significant bool
 	// Clock is the one that they were compared by.
 	Clock Clock
@@ -27,7 +28,8 @@ func (m Measurement) speedUpBy(clock Clock, over Measurement) SpeedUp {
 	}
 	// No number of samples removes the luck of where each contender's arrays and code lie in memory.
 	factor, gap := 1.02, 0.0
-	if min(max(m.Runs, len(mine.Samples)), max(over.Runs, len(theirs.Samples))) < fewestForInterval {
+	few := min(max(m.Runs, len(mine.Samples)), max(over.Runs, len(theirs.Samples))) < fewestForInterval
+	if few || !m.Date.Equal(over.Date) { // an interval knows nothing of the machine's speed at another time
 		factor = 1.25
 	}
 	if clock == DeviceClock {

@@ -49,6 +49,14 @@ func (t Times) spread() float64 {
 	return max(t.High-t.Median, t.Median-t.Low) / t.Median
 }
 
+// reach describes the interval. A time cannot fall by 100%, so one that wide is given by its top.
+func (t Times) reach() string {
+	if t.spread() >= 0.995 {
+		return "up to " + secondsText(t.High)
+	}
+	return "±" + percent(t.spread())
+}
+
 // noise gives the reasons to doubt t.
 func (t Times) noise(precision float64) []string {
 	const tolerated = 0.05
@@ -57,7 +65,7 @@ func (t Times) noise(precision float64) []string {
 		return []string{"only " + units.Plural(n, "sample") + " fit in the Budget"}
 	}
 	if t.spread() > max(tolerated, precision) {
-		warnings = append(warnings, fmt.Sprintf("the interval is wide, at ±%s", percent(t.spread())))
+		warnings = append(warnings, "the interval is wide, "+t.reach())
 	}
 	if third := len(t.Samples) / 3; third >= fewestForInterval {
 		first, last := summarize(t.Samples[:third]), summarize(t.Samples[len(t.Samples)-third:])

@@ -47,8 +47,8 @@ func TestIntervalsHoldWhenNeighboursAreAlike(t *testing.T) {
 
 func TestWarningsOfNoise(t *testing.T) {
 	for want, at := range map[string]func(int) float64{
-		"":                              func(i int) float64 { return 100 + float64(i%3) },
-		"the interval is wide, at ±33%": func(i int) float64 { return 100 + 100*float64(i%2) },
+		"":                           func(i int) float64 { return 100 + float64(i%3) },
+		"the interval is wide, ±33%": func(i int) float64 { return 100 + 100*float64(i%2) },
 		"the time rose by 8% during the sampling":                   func(i int) float64 { return 100 + 4*float64(i/20) },
 		"the time fell by 8% during the sampling":                   func(i int) float64 { return 100 - 4*float64(i/20) },
 		"the machine seems busy, since pauses took 50% of the time": func(i int) float64 { return 100 + 1000*float64(i%10/9) },

@@ -39,9 +39,6 @@ type Sweep struct {
 	// RankBy chooses the clock. If it is empty, that is [DeviceClock] when every contender runs on a GPU and copies
 	// nothing to or from the host, and otherwise [WallClock].
 	RankBy Clock
-	// Count asks for [Measurement.Counts] beside a GPU's times. Each contender is then set up and run once more with
-	// the cpu as the default device, where its kernels are simulated. Without a GPU they are always counted.
-	Count bool
 	// Label tells this run from others once it is saved, as in "before unrolling". It may be empty.
 	Label string
 }
@@ -75,11 +72,16 @@ type Trial struct {
 //
 // A long sweep shows its progress. An interrupt makes Run return what it has, within 2 seconds: if a step outlasts those,
 // it is left running, and its case is lost. So the steps are called on another goroutine than Run's, one at a time.
+// In a notebook, the cell's later sweeps then return at once.
 //
 // Run panics with a *gpunb.Error if there are no cases or no contenders, if a size, a name or an axis's value is
 // repeated, if a number is negative, if a name or a Setup is missing, or if Baseline or RankBy names nothing.
 func (s Sweep) Run() *Result {
 	s.validate()
+	return s.run()
+}
+
+func (s Sweep) run() *Result {
 	date, versions := time.Now().UTC().Truncate(time.Second), currentVersions()
 	r := &race{sweep: s, machine: new(thisMachine)}
 	r.watch(interruptGrace)

@@ -53,7 +53,8 @@ func TestContendersAreCheckedAndThenTakeTurns(t *testing.T) {
 	}
 	result := Sweep{Sizes: []int{7}, Contenders: []Contender{logging("a"), logging("b")}, Budget: leastBudget}.runOn(new(fakeMachine))
 	const a, b = " a:reset a:run a:reset a:run", " b:reset b:run b:reset b:run" // the first of each two is not timed
-	want := "a:setup7 a:reset a:run a:check b:setup7 b:reset b:run b:check" + a + b + b + a + a + b
+	const warmUp = a + b
+	want := "a:setup7 a:reset a:run a:check b:setup7 b:reset b:run b:check" + warmUp + a + b + b + a + a + b
 	if got := strings.Join(log, " "); got != want {
 		t.Errorf("got steps\n%s\nwant\n%s", got, want)
 	}
@@ -153,6 +154,7 @@ func TestAxesMultiplyAndKeepTheirTypes(t *testing.T) {
 	for phrase, ask := range map[string]func(){
 		`no axis "blocks"`:     func() { Value[int](c, "blocks") },
 		"holds int, not int32": func() { Value[int32](c, "block") },
+		"put ... after":        func() { Value[int](Case{Settings: Over("block", []int{32, 64}).settings}, "block") },
 		"only the text":        func() { Value[int](Case{Settings: []Setting{{Axis: "block", Value: "1"}}}, "block") },
 	} {
 		if err := gpunb.Try(ask); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), phrase) {
@@ -219,6 +221,21 @@ func TestInPlaceStartsAfreshAndChecks(t *testing.T) {
 	}
 }
 
+func TestInPlaceComparesFloatsExactlyUnlessToldNotTo(t *testing.T) {
+	job := InPlace[float32]{Input: func(Case) []float32 { return []float32{1.000001, 1} }, Want: slices.Sort[[]float32]}
+	failure := func(run func([]float32)) error {
+		return Sweep{Sizes: []int{2}, Contenders: []Contender{job.Slice("a", run)}, Budget: leastBudget}.Run().Err()
+	}
+	leave := func([]float32) {}
+	if err := failure(leave); !errors.Is(err, gpunb.ErrMismatch) || !strings.Contains(err.Error(), "give InPlace a Tolerance") {
+		t.Errorf("unsorted floats gave %v", err)
+	}
+	sorted := failure(slices.Sort)
+	if job.Tolerance = gpunb.Tolerance(1e-5, 0); sorted != nil || failure(leave) != nil {
+		t.Errorf("got %v when sorted, and %v within the tolerance", sorted, failure(leave))
+	}
+}
+
 const stridedCopy = `__global__ void pick(float *out, const float *in, int stride) {
 	__shared__ float tile[32 * 32];
 	tile[threadIdx.x * stride] = in[threadIdx.x * stride];
@@ -248,29 +265,37 @@ func TestSimulatedKernelsAreCountedAndNotRanked(t *testing.T) {
 	if !wide.Simulated() || wide.Rates != (Rates{}) || narrow.SpeedUp(wide) != (SpeedUp{}) || plain.SpeedUp(wide) != (SpeedUp{}) {
 		t.Errorf("simulated time was ranked:\n%v", result)
 	}
-	if text := result.String(); !strings.Contains(text, "stride 1 (simulator") || !strings.Contains(text, "16 sectors = 22%") || strings.Contains(text, "×") {
+	if text := result.String(); !strings.Contains(text, "stride 1 (simulator") || !strings.Contains(text, "16 sectors (22% as many, 0 bank conflicts)") || strings.Contains(text, "×") {
 		t.Errorf("the table is\n%s", text)
 	}
 }
 
-func TestCountsBesideAGPUsTimes(t *testing.T) {
+func TestTheSimulatorsFindingsReachTheTableAndTheTuner(t *testing.T) {
 	nvrtctest.Require(t)
-	before, k := gpunb.Default(), gpunb.MustCompile(stridedCopy).Kernel("pick")
-	sweep := Sweep{Sizes: []int{1}, Contenders: []Contender{picker(k, 32, new(int))}, Count: true, Budget: leastBudget}
-	var result *Result
-	if before.IsGPU() {
-		result = sweep.Run()
-	} else {
-		m, setups, real := newFakeGPU(), 0, sweep.Contenders[0].Setup
-		sweep.Contenders[0].Setup = func(c Case) Trial {
-			if setups++; setups == 1 {
-				return Trial{Run: func() { m.launch(time.Millisecond) }}
-			}
-			return real(c)
+	useDevice(t, gpunb.CPU())
+	k, out := gpunb.MustCompile(`__global__ void pass(int *out, int safe) {
+		__shared__ int last;
+		if (threadIdx.x == 0) last = 7;
+		if (safe) __syncthreads();
+		out[threadIdx.x] = last;
+	}`).Kernel("pass"), gpunb.Zeros[int32](64)
+	tuner := Tuner[int]{Name: "safe", Values: []int{0, 1}, Setup: func(safe int) Trial {
+		return Trial{Run: func() { k.Launch(gpunb.Threads(64, 64), out, safe) }}
+	}}
+	for range 2 { // a launch prints a warning only once
+		tuned := tuner.Run()
+		racy, sound := tuned.Result.Measurements[0], tuned.Result.Measurements[1]
+		if !warns(racy, "race") || sound.Warnings != nil || tuned.Best != 1 || tuned.Ties != nil || !strings.Contains(tuned.Result.String(), "race") {
+			t.Errorf("got %v\n%v", tuned, tuned.Result)
 		}
-		result = sweep.runOn(m)
 	}
-	if m := result.Measurements[0]; !m.Timed() || m.Sectors() != 72 || gpunb.Default() != before || !strings.Contains(result.String(), "72 sectors") {
-		t.Errorf("on %v, got\n%v", gpunb.Default(), result)
+}
+
+func TestARunThatUsesAGPUAndTheSimulatorIsNotRanked(t *testing.T) {
+	nvrtctest.Require(t)
+	m := newFakeGPU()
+	both := Trial{Run: func() { m.launch(time.Millisecond); new(thisMachine).launchEmpty(gpunb.CPU()) }}
+	if got := measureOn(m, Sweep{}, both)[0]; got.Timed() || !got.Simulated() {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/units"
 )
@@ -13,8 +14,8 @@ import (
 // String returns the table as text.
 func (r *Result) String() string { return r.render().Text }
 
-// Display draws a table with a row for each case and a column for each contender. Below it come the rates and counts, if
-// there are any, and the reason for each warning, skip and failure.
+// Display draws a table with a row for each case and a column for each contender. Below it come the rates, if there are
+// any, and the reason for each warning, skip and failure.
 func (r *Result) Display() (html, text string) {
 	page := r.render()
 	return page.HTML, page.Text
@@ -36,9 +37,6 @@ func (r *Result) render() display.Block {
 	blocks = append(blocks, g.table(column.heading, g.timeCell), display.Note(g.legend()))
 	if r.has(func(m Measurement) bool { return m.Rates.Bytes > 0 || m.Rates.Flops > 0 }) {
 		blocks = append(blocks, g.table(column.plainHeading, g.rateCell), display.Note(r.peaksNote()))
-	}
-	if r.has(func(m Measurement) bool { return m.Counts != nil && m.Timed() }) {
-		blocks = append(blocks, g.table(column.plainHeading, g.countCell), display.Note("The simulator's counts. "+countsLegend))
 	}
 	return display.Stack(append(blocks, g.remarks()...)...)
 }
@@ -64,14 +62,9 @@ type (
 )
 
 func newGrid(r *Result) *grid {
-	g := &grid{Result: r, clock: r.Clock()}
+	g := &grid{Result: r, clock: r.Clock(), axes: axisNamesOf(r)}
 	for _, m := range r.Measurements {
 		g.sized = g.sized || !m.Case.Unsized
-		for _, s := range m.Case.Settings {
-			if !slices.Contains(g.axes, s.Axis) {
-				g.axes = append(g.axes, s.Axis)
-			}
-		}
 		g.rows = addToGroup(g.rows, m, func(first Measurement) bool { return first.Case.Equal(m.Case) })
 		g.columns = addToGroup(g.columns, m, func(first Measurement) bool { return first.Contender == m.Contender })
 	}
@@ -164,7 +157,7 @@ func (g *grid) timeCell(m Measurement, r row) display.Cell {
 	times := m.By(g.clock)
 	cell := display.Cell{Text: secondsText(times.Median)}
 	if len(times.Samples) > 0 {
-		cell.Text += " ±" + percent(times.spread())
+		cell.Text += " " + times.reach()
 	}
 	if len(m.Warnings) > 0 {
 		cell.Text += " *"
@@ -207,16 +200,30 @@ func (g *grid) isFastest(m Measurement, r row) bool {
 	})
 }
 
+// countCell gives the sectors, and those other costs that any contender has.
 func (g *grid) countCell(m Measurement, r row) display.Cell {
-	switch {
-	case m.Counts == nil && m.Simulated():
+	if m.Counts == nil {
 		return display.Cell{Text: "not timed"}
-	case m.Counts == nil:
-		return display.Cell{}
 	}
-	cell := display.Cell{Text: units.Plural(m.Sectors(), "sector"), Detail: units.Plural(m.Counts.BankConflicts, "bank conflict")}
+	var details []string
 	if base, _ := r.of(g.baseline()); base.Contender != m.Contender && base.Sectors() > 0 {
-		cell.Text += " = " + percent(float64(m.Sectors())/float64(base.Sectors()))
+		details = append(details, percent(float64(m.Sectors())/float64(base.Sectors()))+" as many")
+	}
+	for _, other := range []struct {
+		noun  string
+		count func(*gpunb.Counts) int
+	}{
+		{"bank conflict", func(c *gpunb.Counts) int { return c.BankConflicts }},
+		{"atomic request", func(c *gpunb.Counts) int { return c.Atomics.Requests }},
+		{"divergent branch", func(c *gpunb.Counts) int { return c.DivergentBranches }},
+	} {
+		if g.has(func(rival Measurement) bool { return rival.Counts != nil && other.count(rival.Counts) > 0 }) {
+			details = append(details, units.Plural(other.count(m.Counts), other.noun))
+		}
+	}
+	cell := display.Cell{Text: units.Plural(m.Sectors(), "sector"), Detail: strings.Join(details, ", ")}
+	if len(m.Warnings) > 0 {
+		cell.Text, cell.Tone = cell.Text+" *", display.Notice
 	}
 	return cell
 }
@@ -226,7 +233,7 @@ func (g *grid) rateCell(m Measurement, _ row) display.Cell {
 	var parts []string
 	add := func(rate, peak float64, unit string) {
 		if rate > 0 && peak > 0 {
-			parts = append(parts, rateText(rate, unit)+" = "+percent(rate/peak))
+			parts = append(parts, rateText(rate, unit)+", "+percent(rate/peak)+" of peak")
 		} else if rate > 0 {
 			parts = append(parts, rateText(rate, unit))
 		}
@@ -237,7 +244,7 @@ func (g *grid) rateCell(m Measurement, _ row) display.Cell {
 	if parts == nil {
 		return display.Cell{}
 	}
-	return display.Cell{Text: parts[0], Detail: strings.Join(parts[1:], ", ")}
+	return display.Cell{Text: parts[0], Detail: strings.Join(parts[1:], "; ")}
 }
 
 func (r *Result) deviceNamed(name string) Device {

@@ -9,8 +9,6 @@ import (
 	"github.com/gpunb/gpunb/internal/units"
 )
 
-const countsLegend = "Sectors are the 32-byte pieces of global memory that were touched; fewer is better."
-
 // legend says what the first table's figures are.
 func (g *grid) legend() string {
 	var lines []string
@@ -31,16 +29,23 @@ func (g *grid) legend() string {
 		if g.FlushL2 {
 			line += " The cache was flushed."
 		}
+		if !g.Date.IsZero() && !g.Merged {
+			line += " Measured " + dateText(g.Date) + "."
+		}
 		lines = append(lines, line)
 	}
 	if len(g.columns) > 1 && g.has(func(m Measurement) bool { return m.Timed() && m.Contender == g.baseline() }) {
 		lines = append(lines, "× is the speed-up over "+g.baseline()+", after a ~ if noise could explain it.")
+		if g.Merged {
+			lines[len(lines)-1] += " Between sweeps, that is any gap of under 25%."
+		}
 	}
 	if g.has(func(m Measurement) bool { return m.Simulated() && m.Err == nil }) {
-		lines = append(lines, "Simulated kernels are counted, not timed. "+countsLegend)
+		lines = append(lines, "Simulated kernels are counted, not timed. "+
+			"Sectors are the 32-byte pieces of global memory that were touched; fewer is better.")
 	}
 	if len(g.columns) > 1 && g.has(func(m Measurement) bool { return m.Simulated() && m.Sectors() > 0 && m.Contender == g.baseline() }) {
-		lines[len(lines)-1] += " % is their share of those of " + g.baseline() + "."
+		lines[len(lines)-1] += " % compares with " + g.baseline() + "."
 	}
 	return strings.Join(lines, "\n")
 }
@@ -55,7 +60,7 @@ func (r *Result) peaksNote() string {
 	if peaks == nil {
 		return "Rates by the same clock."
 	}
-	return "Rates by the same clock. % is the share of the measured peak: " + strings.Join(peaks, "; ") + "."
+	return "Rates by the same clock. The measured peak is " + strings.Join(peaks, "; ") + "."
 }
 
 // remarks gives each contender's compile time, and the first of its warnings, skips and failures.
@@ -65,10 +70,12 @@ func (g *grid) remarks() []display.Block {
 	for _, c := range g.columns {
 		var compile time.Duration
 		for _, m := range c {
-			compile += m.Compile
+			if m.Timed() {
+				compile += m.Compile
+			}
 		}
 		if compile >= time.Millisecond {
-			compiled = append(compiled, units.Duration(compile)+" for "+c.name())
+			compiled = append(compiled, units.Duration(compile)+onlyIf(len(g.columns) > 1, " for "+c.name()))
 		}
 		if note := c.warning(); note != "" {
 			notes = append(notes, note)
@@ -87,13 +94,13 @@ func (g *grid) remarks() []display.Block {
 }
 
 func (c column) warning() string {
-	doubted := slices.DeleteFunc(slices.Clone(c), func(m Measurement) bool { return !m.Timed() || len(m.Warnings) == 0 })
+	doubted := slices.DeleteFunc(slices.Clone(c), func(m Measurement) bool { return m.Err != nil || len(m.Warnings) == 0 })
 	if len(doubted) == 0 {
 		return ""
 	}
 	note := "* " + c.name() + " at " + doubted[0].Case.String() + ": " + strings.Join(doubted[0].Warnings, "; ") + "."
 	if len(doubted) > 1 {
-		note += " Warnings has the reasons for " + units.Plural(len(doubted)-1, "more case") + "."
+		note += " See Measurement.Warnings for " + units.Plural(len(doubted)-1, "more case") + "."
 	}
 	return note
 }

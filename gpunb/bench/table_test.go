@@ -60,11 +60,20 @@ type  block                            tiled (GPU)               naive (GPU)
  <b>   1024                                skipped    1 s ±0.0% * (wall 1 s)
 Median time of Run on the GPU's clock, less that of an empty kernel, without copies and compiling. ± is its 95% interval.
 × is the speed-up over naive, after a ~ if noise could explain it.
-type  block                               tiled                              naive
- <b>     32  249 MB/s = 25% (49.8 MFLOP/s = 1%)   250 MB/s = 25% (50 MFLOP/s = 1%)
- <b>    256   800 MB/s = 80% (160 MFLOP/s = 4%)   200 MB/s = 20% (40 MFLOP/s = 1%)
- <b>   1024                                      10 kB/s = 0.0% (2 kFLOP/s = 0.0%)
-Rates by the same clock. % is the share of the measured peak: 1 GB/s and 4 GFLOP/s on GPU.
+type  block                                             tiled                                            naive
+ <b>     32  249 MB/s, 25% of peak (49.8 MFLOP/s, 1% of peak)   250 MB/s, 25% of peak (50 MFLOP/s, 1% of peak)
+ <b>    256   800 MB/s, 80% of peak (160 MFLOP/s, 4% of peak)   200 MB/s, 20% of peak (40 MFLOP/s, 1% of peak)
+ <b>   1024                                                    10 kB/s, 0.0% of peak (2 kFLOP/s, 0.0% of peak)
+Rates by the same clock. The measured peak is 1 GB/s and 4 GFLOP/s on GPU.
 tiled skipped at type <b>, block 1024: 1024 threads need too many <b>
 * naive at type <b>, block 1024: only 3 samples fit in the Budget.`)
+}
+
+func TestTableGivesItsDateAndTheTopOfAWideInterval(t *testing.T) {
+	wantTable(t, &Result{Date: time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), Measurements: []Measurement{
+		{Contender: "a", On: "cpu", Checked: true, WallTimes: summarize([]float64{1e-3, 1e-3, 16e-3})},
+	}}, `Benchmark
+size           a (cpu)
+   0  1 ms up to 16 ms
+Median wall-clock time of Run, with its copies and host work, without compiling. ± is its 95% interval. Measured 2026-01-02 03:04 UTC.`)
 }

@@ -44,10 +44,12 @@ type Tuned[T any] struct {
 }
 
 // Run races the values as the contenders of one [Sweep], and picks the one with the least median time. A value that is
-// wrong or faults is marked as failed, and one that does not compile or cannot launch as skipped.
+// wrong or faults is marked as failed, and one that does not compile or cannot launch as skipped. On a GPU, a fault such
+// as a bad address ends the process's use of it, and so fails every value.
 //
 // The simulator's time says nothing of a GPU's, so there it picks the value that touches the fewest sectors, and of
 // those the first with the fewest bank conflicts. A value that equals it in both, or has fewer conflicts, is a tie.
+// One with a finding, such as a race, comes after all that have none.
 //
 // Run panics with a *gpunb.Error if Name, Values or Setup is missing, if a value is repeated, if Budget is negative, or
 // if no value works.
@@ -95,7 +97,7 @@ func raceSettings(sweep Sweep, axis Axis, setup func(i int) Trial) *Result {
 	case sweep.Budget < 0:
 		refuseIn(tunerOp, "Budget is %v; give a positive time, or 0 for %v", sweep.Budget, defaultBudget)
 	}
-	sweep.Title, sweep.Sizes = "Tuning "+axis.name, []int{0}
+	sweep.Title = "Tuning " + axis.name
 	// An interrupt may leave a Check running.
 	cases, launched := map[string]Case{}, make([]atomic.Bool, len(axis.settings))
 	for i, setting := range axis.settings {
@@ -113,7 +115,7 @@ func raceSettings(sweep Sweep, axis Axis, setup func(i int) Trial) *Result {
 			return trial
 		}})
 	}
-	result := sweep.Run()
+	result := sweep.run()
 	result.Baseline = ""
 	for i := range result.Measurements {
 		m := &result.Measurements[i]
@@ -154,9 +156,12 @@ func choose(r *Result) choice {
 	order := func(a, b Measurement) int { return cmp.Compare(a.By(c.clock).Median, b.By(c.clock).Median) }
 	beaten := func(m Measurement) bool { return c.best.SpeedUp(m).Significant }
 	if slices.ContainsFunc(usable, Measurement.Simulated) {
-		order = compareCounts
+		order = func(a, b Measurement) int {
+			return cmp.Or(cmp.Compare(suspicion(a), suspicion(b)), compareCounts(a, b))
+		}
 		beaten = func(m Measurement) bool {
-			return m.Counts != nil && compareCounts(c.best, m) < 0 && m.Counts.BankConflicts >= c.best.Counts.BankConflicts
+			return suspicion(m) > suspicion(c.best) ||
+				m.Counts != nil && c.best.Counts != nil && order(c.best, m) < 0 && m.Counts.BankConflicts >= c.best.Counts.BankConflicts
 		}
 	}
 	c.best = slices.MinFunc(usable, order)
@@ -164,6 +169,14 @@ func choose(r *Result) choice {
 	c.ties = slices.DeleteFunc(slices.Clone(c.rivals), beaten)
 	slices.SortStableFunc(c.rivals, order)
 	return c
+}
+
+// suspicion is 1 if the simulator found something wrong with m, and otherwise 0.
+func suspicion(m Measurement) int {
+	if m.Simulated() && len(m.Warnings) > 0 {
+		return 1
+	}
+	return 0
 }
 
 // compareCounts puts last what has no counts.
@@ -218,12 +231,15 @@ func (c choice) String() string {
 		say("It takes %s on %s, by the %s clock.", secondsText(c.best.By(c.clock).Median), c.best.On, c.clock)
 		if len(c.ties) > 0 {
 			say("That is not significantly faster than %s.", tied)
-		} else {
-			say("That is %s× as fast as the next, %v.", units.Number(c.best.SpeedUp(c.rivals[0]).Ratio), c.rivals[0].Case)
+		} else if ratio := c.best.SpeedUp(c.rivals[0]).Ratio; ratio > 0 {
+			say("That is %s× as fast as the next, %v.", units.Number(ratio), c.rivals[0].Case)
 		}
 	}
 	if passedOver := len(c.result.Measurements) - 1 - len(c.rivals); passedOver > 0 {
 		say("Passed over: %s that failed or could not launch.", units.Plural(passedOver, "value"))
+	}
+	if suspicion(c.best) > 0 {
+		say("The simulator warns of it; see below.")
 	}
 	if !c.best.Checked {
 		say("Its result is unchecked; give the Trial a Check.")

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/gpunb/gpunb/internal/notebook"
@@ -16,8 +17,21 @@ const (
 	interruptGrace = 1500 * time.Millisecond
 )
 
+var (
+	// strays counts the abandoned races that are still in a step.
+	strays atomic.Int32
+	// cellEnding says that a notebook is about to kill this process, so that another sweep would cost it its results.
+	cellEnding atomic.Bool
+)
+
 // watch runs the race on another goroutine, so that an interrupt can end it even inside a Run that takes minutes.
 func (r *race) watch(grace time.Duration) {
+	r.stop.Store(cellEnding.Load())
+	defer func() {
+		if r.stop.Load() && notebook.Active() {
+			cellEnding.Store(true)
+		}
+	}()
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
@@ -47,13 +61,16 @@ func (r *race) watch(grace time.Duration) {
 				giveUp = time.After(grace)
 			}
 		case <-giveUp:
+			r.abandoned.Store(true)
+			strays.Add(1)
+			go func() { <-ended; strays.Add(-1) }()
 			return
 		case <-ticker.C:
 			r.mu.Lock()
 			status, share := r.status, r.share
 			r.mu.Unlock()
 			if status != shown { // drawing takes time from the contenders
-				progress.Update("Benchmarking "+status+"; interrupt to keep what is done", share)
+				progress.Update("Benchmarking, "+status+"; interrupt to keep what is done", share)
 				shown = status
 			}
 		}

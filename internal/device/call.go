@@ -84,6 +84,7 @@ func (c *Call) Stream() driver.Stream {
 
 // Wait blocks until the work on the call's stream is done.
 func (c *Call) Wait() {
+	stalls.Add(1)
 	c.traceWait()
 	due := c.Device.statuses.due(c.Stream())
 	c.Check(c.Device.wait(c.Stream()))

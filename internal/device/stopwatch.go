@@ -203,6 +203,7 @@ func (s *stopwatch) destroyEvents() {
 
 // aside runs f, which is not a device's work, with the GPUs' clocks stopped. It counts as a use of d, unless that is nil.
 func aside(kind activity, d *Device, f func()) {
+	stalls.Add(1)
 	for _, s := range stopwatches() {
 		s.mu.Lock()
 		if !s.stopped {
@@ -228,3 +229,8 @@ var compileTime atomic.Int64
 
 // CompileTime adds up the calls of Compiling that have ended, in all goroutines.
 func CompileTime() time.Duration { return time.Duration(compileTime.Load()) }
+
+var stalls atomic.Int64
+
+// Stalls counts the times that any goroutine has stopped queuing work to wait, copy, compile or get new memory.
+func Stalls() int64 { return stalls.Load() }

@@ -8,25 +8,35 @@ import (
 	"github.com/gpunb/gpunb/internal/sim"
 )
 
+// Totals is what some launches did.
+type Totals struct {
+	report.Counts
+	// Warnings has a line for each different finding that did not stop its launch.
+	Warnings []string
+
+	launched bool
+	warned   []warning
+}
+
 // counters has an entry for each call of Count that is under way.
 var counters struct {
 	sync.Mutex
-	all []*counter
+	all []*Totals
 }
 
-type counter struct{ total *report.Counts }
-
-// Count runs f and adds up the work of the launches that any goroutine simulates meanwhile. It returns nil if there is none.
-func Count(f func()) (total *report.Counts) {
-	c := new(counter)
+// Count runs f and adds up the launches that any goroutine simulates meanwhile. It returns nil if there is none.
+func Count(f func()) (totals *Totals) {
+	t := new(Totals)
 	counters.Lock()
-	counters.all = append(counters.all, c)
+	counters.all = append(counters.all, t)
 	counters.Unlock()
 	defer func() {
 		counters.Lock()
 		defer counters.Unlock()
-		counters.all = slices.DeleteFunc(counters.all, func(other *counter) bool { return other == c })
-		total = c.total
+		counters.all = slices.DeleteFunc(counters.all, func(other *Totals) bool { return other == t })
+		if t.launched {
+			totals = t
+		}
 	}()
 	f()
 	return nil
@@ -38,15 +48,18 @@ func counting() bool {
 	return len(counters.all) > 0
 }
 
-func addToCounters(lines []sim.Tally) {
+func (k *kernel) addToCounters(result *sim.Result) {
 	counters.Lock()
 	defer counters.Unlock()
-	for _, c := range counters.all {
-		if c.total == nil {
-			c.total = new(report.Counts)
+	for _, t := range counters.all {
+		t.launched = true
+		for _, line := range result.Lines {
+			report.Add(&t.Counts, &line.Counts)
 		}
-		for _, line := range lines {
-			report.Add(c.total, &line.Counts)
+		for _, f := range result.Findings {
+			if key := warningOf(f); !sim.IsFatal(f.Kind) && !slices.Contains(t.warned, key) {
+				t.warned, t.Warnings = append(t.warned, key), append(t.Warnings, k.summary(f))
+			}
 		}
 	}
 }

@@ -52,11 +52,11 @@ func (k *kernel) run(s *session, l *sim.Launch) (*sim.Result, error) {
 	launch := *l
 	launch.Count = counting()
 	result, err := s.run("simulating", k.optimized, launch)
-	if launch.Count {
-		addToCounters(result.Lines)
-	}
 	if rehearsal != nil {
 		result.Findings = combine(rehearsal, result)
+	}
+	if launch.Count {
+		k.addToCounters(result)
 	}
 	return result, err
 }
@@ -103,9 +103,13 @@ type warning struct {
 	line, otherLine int
 }
 
+func warningOf(f report.Finding) warning {
+	return warning{f.Kind, f.File, f.Array, max(f.Line, f.OtherLine), min(f.Line, f.OtherLine)}
+}
+
 // isNews keeps a loop of launches from printing one warning over and over.
 func (k *kernel) isNews(f report.Finding) bool {
-	key := warning{f.Kind, f.File, f.Array, max(f.Line, f.OtherLine), min(f.Line, f.OtherLine)}
+	key := warningOf(f)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	isNews := !k.warned[key]

@@ -20,7 +20,11 @@ func Count(n int) string {
 
 // Plural writes a count of things: "1 block", "4,096 blocks".
 func Plural(n int, noun string) string {
-	if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
 		noun += "s"
 	}
 	return Count(n) + " " + noun

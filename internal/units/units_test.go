@@ -12,6 +12,7 @@ func TestQuantities(t *testing.T) {
 		{Count(999), "999"},
 		{Count(-100000), "-100,000"},
 		{Count(math.MaxInt64), "9,223,372,036,854,775,807"},
+		{Plural(2, "branch"), "2 branches"},
 		{Plural(1, "block"), "1 block"},
 		{Plural(4096, "block"), "4,096 blocks"},
 		{Size(0), "0"},
