@@ -29,11 +29,18 @@ type cellGlobal struct {
 	warned   sync.Once
 }
 
-var mainStarted atomic.Bool
+var (
+	mainStarted atomic.Bool
+	// fruitlessLooks counts stacks that showed neither main nor a declaration, as those of other goroutines do.
+	// A look takes longer than a launch, and a sweep would time it, so it is given up after a few.
+	fruitlessLooks atomic.Int32
+)
+
+const maxFruitlessLooks = 16
 
 // currentCellGlobal returns the declaration that is being initialised, if there is one.
 func currentCellGlobal() *cellGlobal {
-	if !notebook.Active() || mainStarted.Load() {
+	if !notebook.Active() || mainStarted.Load() || fruitlessLooks.Load() >= maxFruitlessLooks {
 		return nil
 	}
 	var stack [64]uintptr
@@ -47,6 +54,7 @@ func currentCellGlobal() *cellGlobal {
 			return &cellGlobal{position: fmt.Sprintf("%s:%d", frame.File, frame.Line), name: declaredName(frame.File, frame.Line)}
 		}
 	}
+	fruitlessLooks.Add(1)
 	return nil
 }
 
