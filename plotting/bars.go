@@ -98,7 +98,7 @@ func (v *view) barPanel(q measure, readings []reading) *Chart {
 		for i, r := range group {
 			rows[i].parts = []barPart{{length: r.value, colour: tint(v.colourOf(r.m), 0.25)}} // pale enough for a whisker to show
 			rows[i].value, rows[i].low, rows[i].high, rows[i].hollow = q.text(r), r.low, r.high, r.doubtful
-			if r.high > longWhisker*r.value { // or the value, at the whisker's end, would read as that end's
+			if r.high > 1.25*r.value { // or the value, at the whisker's end, would read as that end's
 				rows[i].value += ", up to " + q.describe(r.high)
 			}
 		}

@@ -16,7 +16,7 @@ func Counts(result *bench.Result, options ...Option) *Chart {
 	all := func(bench.Measurement) bool { return true }
 	measures := v.countMeasures(all)
 	if measures == nil {
-		v.note("There are no counts to draw. They come from the simulator: sweep small sizes after gpunb.Use(gpunb.CPU()).")
+		v.note("There are no counts to draw. The simulator counts your own kernels; beside a GPU, call gpunb.Use(gpunb.CPU()) first.")
 		return v.finish(v.title(), []*Chart{emptyPanel("sectors of global memory")})
 	}
 	for _, further := range furtherCounts {

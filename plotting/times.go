@@ -69,7 +69,11 @@ func (v *view) panels(measures []measure) (panels []*Chart) {
 }
 
 func (v *view) noTimings(label string) []*Chart {
-	v.note("There are no timings to draw.")
+	if slices.ContainsFunc(v.kept, bench.Measurement.Timed) {
+		v.note("Nothing is left to draw.")
+	} else {
+		v.note("There are no timings to draw.")
+	}
 	return []*Chart{emptyPanel(label)}
 }
 

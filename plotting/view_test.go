@@ -125,6 +125,12 @@ func TestCopiesGetNoPeakOfTheDevicesMemory(t *testing.T) {
 	}
 }
 
+func TestAnEmptyChartDoesNotDenyItsTimings(t *testing.T) {
+	if text := Roofline(sorts()).String(); strings.Contains(text, "no timings") || !strings.Contains(text, "no Work.Flops") {
+		t.Errorf("got %s", text)
+	}
+}
+
 func TestAHeatMapFramesAllWithinNoiseOfTheBest(t *testing.T) {
 	var readings []reading
 	for _, seconds := range []float64{1, 1.01, 2} {
