@@ -11,7 +11,7 @@ import (
 // Merge puts results from several cells or machines side by side, as the contenders of one result. It changes none of them.
 //
 // A contender's name gains its result's Label, as in "sort (before)". Without a Label it is kept, unless another result has
-// that name too: then it gains its result's GPU, or "cpu", or "run 2" if those are alike. The title and the baseline are
+// that name too: then it gains its result's device, or "run 2" if those are alike. The title and the baseline are
 // the first result's. The new Label says where and when each was measured.
 //
 // The samples of different sweeps did not take turns, so a [SpeedUp] between them needs a gap of 25% to be significant.
@@ -103,12 +103,15 @@ func labelsOf(results []*Result) []string {
 	return labels
 }
 
-// placeOf names r's GPU, if it has one.
+// placeOf names r's GPU if it has one, and the simulator if nothing else ran.
 func placeOf(r *Result) string {
 	for _, m := range r.Measurements {
 		if m.On != "" && m.On != "cpu" && !m.Simulated() {
 			return m.On
 		}
+	}
+	if r.has(Measurement.Simulated) && !r.has(Measurement.Timed) {
+		return simulator
 	}
 	return "cpu"
 }

@@ -24,7 +24,8 @@ func TestMergeNamesContendersApart(t *testing.T) {
 	for want, results := range map[string][]*Result{
 		"a (before), a (after), b (after)": {measuredOn("cpu", "before", "a"), measuredOn("cpu", "after", "a", "b")},
 		"a (cpu), a (T4), b":               {measuredOn("cpu", "", "a"), measuredOn("T4", "", "a", "b")},
-		"a (run 2), a (run 3)":             {{}, measuredOn("cpu", "", "a"), measuredOn("simulator", "", "a")},
+		"a (run 2), a (run 3)":             {{}, measuredOn("cpu", "", "a"), measuredOn("cpu", "", "a")},
+		"a (simulator), a (T4)":            {measuredOn("simulator", "", "a"), measuredOn("T4", "", "a")},
 		"a (old), a (new), a (newest)":     {Merge(measuredOn("T4", "old", "a"), measuredOn("T4", "new", "a")), measuredOn("T4", "newest", "a")},
 		"a, b":                             {measuredOn("T4", "", "a"), measuredOn("T4", "", "b")},
 	} {

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/janpfeifer/gonb/gonbui"
+
 	"github.com/gpunb/gpunb/gpunb"
 )
 
@@ -255,6 +257,34 @@ func TestAnAbandonedStepIsTheLastAndIsToldOf(t *testing.T) {
 	awaitStrays()
 }
 
+func TestAnInterruptEndsACellsLaterSweeps(t *testing.T) {
+	gonbui.IsNotebook = true
+	defer func() { gonbui.IsNotebook = false; cellEnding.Store(false) }()
+	runs := 0
+	interrupted := contenderOf("a", Trial{Run: func() { runs++; panic(&gpunb.Error{Err: context.Canceled}) }})
+	for range 2 {
+		r := &race{machine: new(fakeMachine), sweep: Sweep{Sizes: []int{1}, Contenders: []Contender{interrupted}}}
+		if r.watch(time.Hour); !r.result().Interrupted || runs != 1 {
+			t.Errorf("after %d runs, got\n%v", runs, r.result())
+		}
+	}
+}
+
+func TestPlainGoGoesOnAfterTheGPUIsLost(t *testing.T) {
+	m, launches := newFakeGPU(), 0
+	kernel := Trial{Run: func() {
+		if launches++; launches > 3 {
+			panic(&gpunb.Error{Err: gpunb.ErrDevice})
+		}
+		m.launch(1000)
+	}}
+	for _, got := range measureOn(m, Sweep{Sizes: []int{1, 2}}, kernel, kernel, Trial{Run: func() { m.work(time.Millisecond) }}) {
+		if plain := got.Contender == "c"; got.Timed() != plain || (got.Time > 0) != plain || errors.Is(got.Err, gpunb.ErrDevice) == plain {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
 func TestASlowFirstRunChangesNothing(t *testing.T) {
 	for _, first := range []time.Duration{8 * time.Millisecond, time.Second} {
 		m := newFakeGPU()
@@ -298,7 +328,7 @@ func TestDriftBetweenSweepsIsNotSignificant(t *testing.T) {
 	}
 	merged := reloaded(t, Merge(sweep("cool", 10*time.Millisecond), sweep("hot", 12*time.Millisecond)))
 	got := convertAll(merged.Measurements, func(m Measurement) bool { return m.SpeedUp(merged.Measurements[0]).Significant })
-	if want := []bool{false, true, false, true}; !slices.Equal(got, want) {
+	if want := []bool{false, true, false, true}; !slices.Equal(got, want) || !strings.Contains(merged.String(), "From cool on cpu") {
 		t.Errorf("got %v, want %v in\n%v", got, want, merged)
 	}
 }

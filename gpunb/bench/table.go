@@ -23,7 +23,7 @@ func (r *Result) Display() (html, text string) {
 
 func (r *Result) render() display.Block {
 	title := cmp.Or(r.Title, "Benchmark")
-	if r.Label != "" {
+	if r.ownLabel() != "" {
 		title += " · " + r.Label
 	}
 	blocks := []display.Block{display.Caption(title)}

@@ -47,6 +47,9 @@ func (g *grid) legend() string {
 	if len(g.columns) > 1 && g.has(func(m Measurement) bool { return m.Simulated() && m.Sectors() > 0 && m.Contender == g.baseline() }) {
 		lines[len(lines)-1] += " % compares with " + g.baseline() + "."
 	}
+	if g.Merged {
+		lines = append(lines, "From "+g.Label+".")
+	}
 	return strings.Join(lines, "\n")
 }
 

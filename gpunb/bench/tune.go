@@ -239,7 +239,7 @@ func (c choice) String() string {
 		say("Passed over: %s that failed or could not launch.", units.Plural(passedOver, "value"))
 	}
 	if suspicion(c.best) > 0 {
-		say("The simulator warns of it; see below.")
+		say("The simulator has a warning for %v; see below.", c.best.Case)
 	}
 	if !c.best.Checked {
 		say("Its result is unchecked; give the Trial a Check.")
