@@ -94,7 +94,7 @@ func (v *view) countMeasures(has func(bench.Measurement) bool) []measure {
 // inPlaceOfTimes returns what is charted of the contenders that ran in the simulator.
 func (v *view) inPlaceOfTimes() []measure {
 	if slices.ContainsFunc(v.kept, bench.Measurement.Simulated) {
-		v.note("The simulator's time says nothing of a GPU's, so its kernels are compared by what it counts.")
+		v.note("The simulator's time says nothing of a GPU's, so its kernels are compared by counts: fewer sectors and conflicts are better.")
 	}
 	return v.countMeasures(bench.Measurement.Simulated)
 }
