@@ -20,7 +20,7 @@ var benchmarkingShows = []shown{
 	{"func twins", 0, 0, []string{"One sample each", "A (cpu)", "B (cpu)"}},
 	{"func shortcut", 0, 0, []string{"unchecked", "top 8 bits failed", "elements wrong"}},
 	{"func crossover", 0, 0, []string{"gpunb.Sort with copies"}},
-	{"func uploads", 0, 0, []string{"bytes a second", "pageable", "pinned"}},
+	{"func uploads", 0, 0, []string{"B/s", "pageable", "pinned"}},
 	{"func roundTrips", 0, 0, []string{"pageable:", "pinned:", "no copies:"}},
 	{"func sortBatches", 2, 0, []string{"Chart: One stream", "compute 4, transfer 8", "Chart: Four streams", "stream 4"}},
 	{"func blockTuner", 0, 0, []string{"64 × 32 skipped", "2048 threads"}},
