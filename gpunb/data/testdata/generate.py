@@ -5,14 +5,16 @@ import numpy as np
 import scipy.io
 import scipy.sparse
 
-for code in "b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split():
-    values = {
-        "b": lambda: [True, False, True],
-        "i": lambda: [np.iinfo(code).min, -2, np.iinfo(code).max],
-        "u": lambda: [0, 2, np.iinfo(code).max],
-        "f": lambda: [-1.5, 2.0**-24, 65504, -np.inf, np.nan],
-        "c": lambda: [1 - 2j, 0.5j],
-    }[code[0]]()
+
+def values_of(code: str) -> list[complex]:
+    if code[0] in "iu":
+        limits = np.iinfo(code)
+        return [limits.min, -2 if code[0] == "i" else 2, limits.max]
+    return {"b": [True, False, True], "f": [-1.5, 2.0**-24, 65504, -np.inf, np.nan], "c": [1 - 2j, 0.5j]}[code[0]]
+
+
+for code in "b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16":
+    values = values_of(code)
     np.save(f"npy/{code}.npy", np.array(values, "<" + code))
     if code[1:] != "1":
         np.save(f"npy/{code}-big.npy", np.array(values, ">" + code))
@@ -43,7 +45,8 @@ for field in "real", "integer", "pattern":
         shape = (4, 6) if symmetry == "general" else (5, 5)
         a = rng.integers(-9, 10, shape) * (rng.random(shape) < 0.5)
         a = a / 7 if field == "real" else a
-        a = {"general": lambda: a, "symmetric": lambda: a + a.T, "skew-symmetric": lambda: a - a.T}[symmetry]()
+        if symmetry != "general":
+            a = a + a.T if symmetry == "symmetric" else a - a.T
         for layout, matrix in ("coordinate", scipy.sparse.coo_array(a)), ("array", a):
             if field == "pattern" and layout == "array":
                 continue
