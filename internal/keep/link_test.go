@@ -13,7 +13,7 @@ func TestOnlyCellsThatKeepLinkThisCode(t *testing.T) {
 	if _, err := exec.LookPath("go"); err != nil || testing.Short() {
 		t.Skip("this builds programs, with go on PATH")
 	}
-	ours := regexp.MustCompile(`.*(internal/keep|internal/cuda\.(Import|MapHost|UUID)).*`)
+	ours := regexp.MustCompile(`(internal/keep\.|internal/keep/\w+\.|internal/cuda\.(Import|MapHost|UUID))[\w(*).]*`)
 	for program, keeps := range map[string]bool{"plain": false, "keeping": true} {
 		binary := filepath.Join(t.TempDir(), program)
 		build := exec.CommandContext(t.Context(), "go", "build", "-ldflags=-w", "-o", binary, "./testdata/"+program)
@@ -21,11 +21,11 @@ func TestOnlyCellsThatKeepLinkThisCode(t *testing.T) {
 		if output, err := build.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)
 		}
-		symbols, err := exec.CommandContext(t.Context(), "go", "tool", "nm", binary).Output()
+		linked, err := os.ReadFile(binary)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if found := ours.FindAll(symbols, 10); (found != nil) != keeps {
+		if found := ours.FindAll(linked, 10); (found != nil) != keeps {
 			t.Errorf("program %s links %q", program, found)
 		}
 	}
