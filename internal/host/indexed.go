@@ -1,10 +1,10 @@
 package host
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/gpunb/gpunb/internal/device"
-	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
@@ -15,9 +15,9 @@ type move struct {
 	kind               moveKind
 	// A scatterOwned writes only count elements of the table, from first on, and drops the rest.
 	first, count uint64
-	// Dropped words are written here, which saves a branch. A local would not do: Go 1.26 removes every store
+	// Dropped elements are written here, which saves a branch. A local would not do: Go 1.26 removes every store
 	// through a pointer that may point to a local that is never read.
-	dropped uint64
+	dropped [2]uint64
 }
 
 type moveKind int
@@ -25,6 +25,7 @@ type moveKind int
 const (
 	gatherAll moveKind = iota // from the table to the list
 	scatterAll
+	scatterFar // as scatterAll, but the targets are fetched ahead
 	scatterOwned
 )
 
@@ -41,46 +42,6 @@ func (p Primitives) GatherChecking(c *device.Call, job primitive.Gather) int {
 		p.Gather(c, job)
 	}
 	return bad
-}
-
-// Scatter implements primitive.Set. For the last value to win, one core must make all the writes to an element.
-// So each core reads the whole list, and keeps what falls in its part of Out.
-func (p Primitives) Scatter(c *device.Call, job primitive.Scatter) int {
-	if bad := p.FirstOutside(c, primitive.IndexBounds(job.Order, job.Out.Len())); bad != primitive.AllInside {
-		return bad
-	}
-	n, owners := job.Order.Len(), scatterOwners(job)
-	parallel.Each(job.Out.Len(), owners, func(_, lo, hi int) {
-		m := move{table: job.Out, list: job.In, order: job.Order, kind: scatterOwned, first: uint64(lo), count: uint64(hi - lo)}
-		if owners == 1 {
-			m.kind = scatterAll
-		}
-		m.part(0, n)
-	})
-	return primitive.AllInside
-}
-
-// scatterOwners returns among how many cores to share the output. Reading the list several times pays only for
-// words whose writes miss the cache, which a sample shows by neighbours whose targets lie far apart.
-func scatterOwners(job primitive.Scatter) int {
-	const mostOwners, samples, farBytes = 8, 32, 1 << 19
-	n := job.Order.Len()
-	owners := min(parallel.Parts(n, grain), mostOwners)
-	if owners == 1 || element.Word(job.Out.Type.Size) == "" {
-		return 1
-	}
-	far := 0
-	for sample := range samples {
-		i := sample * (n/samples - 1)
-		a, b := unsignedAt(job.Order, i), unsignedAt(job.Order, i+1)
-		if int(max(a, b)-min(a, b))*job.Out.Type.Size >= farBytes {
-			far++
-		}
-	}
-	if far < samples/2 {
-		return 1
-	}
-	return owners
 }
 
 // part moves elements lo to hi-1 of the list. It widens short indices a batch at a time.
@@ -103,6 +64,22 @@ func (m *move) part(lo, hi int) {
 
 // moveBy moves the list's elements from start on, one for each index in order.
 func moveBy[I uint32 | uint64](m *move, start int, order []I) {
+	if m.kind != scatterFar {
+		moveBatchBy(m, start, order)
+		return
+	}
+	const batch = 32
+	for ; len(order) >= 2*batch; start, order = start+batch, order[batch:] {
+		prefetch(unsafe.Pointer(&m.table.Host[0]), m.table.Type.Size, unsafe.Pointer(&order[batch]), int(unsafe.Sizeof(order[0])), batch)
+		moveBatchBy(m, start, order[:batch])
+	}
+	moveBatchBy(m, start, order)
+}
+
+// inRegisters reports whether moveWordsBy moves elements of that size. Only it can drop some.
+func inRegisters(size int) bool { return slices.Contains([]int{1, 2, 4, 8, 12, 16}, size) }
+
+func moveBatchBy[I uint32 | uint64](m *move, start int, order []I) {
 	size := m.list.Type.Size
 	table, list := unsafe.Pointer(&m.table.Host[0]), unsafe.Pointer(&m.list.Host[start*size])
 	switch size {
@@ -114,6 +91,10 @@ func moveBy[I uint32 | uint64](m *move, start int, order []I) {
 		moveWordsBy[uint32](m, table, list, order)
 	case 8:
 		moveWordsBy[uint64](m, table, list, order)
+	case 12:
+		moveWordsBy[struct{ x, y, z uint32 }](m, table, list, order)
+	case 16:
+		moveWordsBy[struct{ x, y uint64 }](m, table, list, order)
 	default:
 		moveBytesBy(table, list, order, size, m.kind == gatherAll)
 	}
@@ -147,7 +128,7 @@ func moveBytesBy[I uint32 | uint64](table, list unsafe.Pointer, order []I, size 
 	}
 }
 
-func moveWordsBy[T word, I uint32 | uint64](m *move, table, list unsafe.Pointer, order []I) {
+func moveWordsBy[T any, I uint32 | uint64](m *move, table, list unsafe.Pointer, order []I) {
 	at := func(j I) *T { return (*T)(nth[T](table, int(j))) }
 	i := 0
 	switch indices := unsafe.Pointer(&order[0]); m.kind {
@@ -159,7 +140,7 @@ func moveWordsBy[T word, I uint32 | uint64](m *move, table, list unsafe.Pointer,
 		for ; i < len(order); i++ {
 			*(*T)(nth[T](list, i)) = *at(order[i])
 		}
-	case scatterAll:
+	case scatterAll, scatterFar:
 		for ; i+4 <= len(order); i += 4 {
 			x, j := (*[4]T)(nth[T](list, i)), (*[4]I)(nth[I](indices, i))
 			*at(j[0]), *at(j[1]), *at(j[2]), *at(j[3]) = x[0], x[1], x[2], x[3]

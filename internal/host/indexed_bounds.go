@@ -13,6 +13,9 @@ import (
 
 // FirstOutside implements primitive.Set.
 func (Primitives) FirstOutside(_ *device.Call, job primitive.Bounds) int {
+	if extentsInside(job) != nil {
+		return primitive.AllInside
+	}
 	const grainBytes = 1 << 19
 	var first atomic.Uint64
 	first.Store(math.MaxUint64) // which reads as AllInside
