@@ -34,6 +34,8 @@ func compact(input, marks operand, options []Option) (result *view) {
 			numKept = p.device.primitives.Compact(c, primitive.Compact{
 				Out: out.array(), In: a.array(), Flags: flags.array(), Backward: p.has(backwardOption),
 			})
+		} else {
+			c.Wait()
 		}
 		result = &view{storage: out.storage, elem: out.elem, offset: out.offset, length: numKept, shape: []int{numKept}}
 		if p.into == nil && 2*numKept < a.length {
@@ -42,7 +44,7 @@ func compact(input, marks operand, options []Option) (result *view) {
 			result = newView(c, p.device, a.elem, result.shape)
 			c.Copy(result.memory(), front)
 		}
-		c.Wait()
+		c.Finish()
 	})
 	return result
 }

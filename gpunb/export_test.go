@@ -1,6 +1,7 @@
 package gpunb
 
 import (
+	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/pool"
@@ -18,6 +19,23 @@ func ShrinkToT4(d *Device) {
 }
 
 func LeaveKernelsUnoptimized(d *Device) { d.core.UnoptimizedKernels = true }
+
+// stingy is a driver that has no memory to give.
+type stingy struct{ driver.Device }
+
+func (stingy) Alloc(int) (driver.Memory, error) {
+	return driver.Memory{}, fault.New(ErrOutOfMemory, "there is none")
+}
+
+func (s stingy) AllocMapped(size int) (driver.Memory, error) { return s.Alloc(size) }
+
+// WithOnlyThePool returns a twin of d that gets no memory but its pool's.
+func WithOnlyThePool(d *Device) *Device {
+	twin := *d
+	twin.core = device.New(stingy{d.core.Driver})
+	twin.core.Pool, twin.core.UnoptimizedKernels = d.core.Pool, d.core.UnoptimizedKernels
+	return &twin
+}
 
 // rationed is a device that is full after a number of allocations.
 type rationed struct {

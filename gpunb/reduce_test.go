@@ -70,7 +70,6 @@ func TestConformanceReduceCases(t *testing.T) {
 	wantError(t, gpunb.ErrFreed, func() { gpunb.Reduce(a, gpunb.Add) }, "a was freed")
 }
 
-// There are more callers than the kernel has counters.
 func TestConformanceScansFromManyStreams(t *testing.T) {
 	n := 2*reduceTile[int]() + 1
 	var callers sync.WaitGroup

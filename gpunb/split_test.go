@@ -55,18 +55,23 @@ func TestConformanceSplit(t *testing.T) {
 func testSplit[T any, F gpunb.Flag](t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r, n := drawRandom(t), lengths.Draw(t, "n")
-		xs := anyBits[T](r, n)
-		marks, set := randomFlags[F](r, n, rapid.SampledFrom([]float64{0.5, 0, 1, 0.01, 0.99}).Draw(t, "chance"))
-		in, flags, out := fence(r, xs), fence(r, marks), fence(r, anyBits[T](r, n))
-		_, numSet := gpunb.Split(in.Array, flags.Array, gpunb.Into(out.Array))
-		want, wantSet := plainSplit(xs, set)
-		if numSet != wantSet {
-			t.Fatalf("%d flags are set, want %d", numSet, wantSet)
-		}
-		wantBits(t, "the split", out.result(t), want)
-		wantBits(t, "the input", in.result(t), xs)
-		wantBits(t, "the flags", flags.result(t), marks)
+		checkFencedSplit[T, F](t, r, n, rapid.SampledFrom([]float64{0.5, 0, 1, 0.01, 0.99}).Draw(t, "chance"))
 	})
+}
+
+func checkFencedSplit[T any, F gpunb.Flag](t tester, r *rand.Rand, n int, chance float64) {
+	t.Helper()
+	xs := anyBits[T](r, n)
+	marks, set := randomFlags[F](r, n, chance)
+	in, flags, out := fence(r, xs), fence(r, marks), fence(r, anyBits[T](r, n))
+	_, numSet := gpunb.Split(in.Array, flags.Array, gpunb.Into(out.Array))
+	want, wantSet := plainSplit(xs, set)
+	if numSet != wantSet {
+		t.Fatalf("%d flags are set, want %d", numSet, wantSet)
+	}
+	wantBits(t, "the split", out.result(t), want)
+	wantBits(t, "the input", in.result(t), xs)
+	wantBits(t, "the flags", flags.result(t), marks)
 }
 
 func TestConformanceSplitCases(t *testing.T) {

@@ -11,7 +11,8 @@
 template <class Word, class Flag, class Count, int Threads, int BlocksPerProcessor>
 __global__ __launch_bounds__(Threads, BlocksPerProcessor) void compact(Word* out, const Word* in, const Flag* flags,
                                                                        Index n, bool backward, Index* numKept,
-                                                                       Node<Count>* tree, int blocksAhead) {
+                                                                       Node<Count>* tree, Epoch epoch,
+                                                                       int blocksAhead) {
   constexpr int kWarps = Threads / kLanes, kBlockLength = kWarps * kTile;
   const Index block = backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
   const Index tile = block * kWarps + (backward ? kWarps - 1 - warpIndex() : warpIndex());
@@ -42,7 +43,7 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void compact(Word* out
   __syncthreads();  // the first warp reads the others' counts
   if (warpIndex() == 0) {
     const Scanned<Count> warps = warpScan<Add<Count>>(laneIndex() < kWarps ? perWarp[laneIndex()] : Count(0));
-    const Count beforeBlock = tilePrefix<Add<Count>>(tree, warps.total);
+    const Count beforeBlock = tilePrefix<Add<Count>>(tree, epoch, warps.total);
     if (laneIndex() < kWarps) perWarp[laneIndex()] = beforeBlock + warps.before;
     if (laneIndex() == 0 && blockIdx.x == gridDim.x - 1) *numKept = beforeBlock + warps.total;
   }

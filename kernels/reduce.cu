@@ -1,10 +1,11 @@
 // Combines all elements in one launch. With Add, 3 1 4 1 gives 9.
 //
-// The blocks take turns at the tiles, and the last to finish combines the totals of all. The order depends only on
+// The blocks take turns at the tiles, and the last block combines the totals of all. The order depends only on
 // n and the number of blocks, so floats give the same bits on every run, at any alignment.
 #include "block.cuh"
 #include "operators.cuh"
 #include "pack.cuh"
+#include "tile_node.cuh"
 
 template <class Op, int Count, class T>
 __device__ T combinePairwise(const T* values) {
@@ -16,13 +17,10 @@ __device__ T combinePairwise(const T* values) {
   }
 }
 
-// A running launch has one of these to itself, to count its finished blocks. The count wraps around to 0 with the
-// last block, so nothing needs clearing between launches.
-__device__ unsigned finished[64];
-
-// `totals` has room for a value from each block, and the result takes the place of the first.
+// `totals` has a node for each block.
 template <class T, class Op, int Threads, int Rows, int BlocksPerProcessor>
-__global__ __launch_bounds__(Threads, BlocksPerProcessor) void reduce(T* totals, const T* in, Index n, int counter) {
+__global__ __launch_bounds__(Threads, BlocksPerProcessor) void reduce(T* result, const T* in, Index n, Node<T>* totals,
+                                                                      Epoch epoch) {
   constexpr int kItems = Pack<T>::kItems, kTilePacks = Threads * Rows;
 
   // 1. Each thread combines its packs of each of the block's tiles. All loads of a tile are issued before one is
@@ -46,23 +44,20 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void reduce(T* totals,
     own = Op::apply(own, combinePairwise<Op, Rows>(ofRow));
   }
 
-  // 2. Hand in the block's total.
+  // 2. All blocks but the last hand in their totals, and are done.
   __shared__ T perWarp[Threads / kLanes];
-  __shared__ bool isLast;
   const T ofBlock = blockReduce<Op>(own, perWarp);
-  if (threadIdx.x == 0) totals[blockIdx.x] = ofBlock;
-  if (gridDim.x == 1) return;
-  if (threadIdx.x == 0) {
-    __threadfence();  // whoever sees the count must see the total
-    isLast = atomicInc(&finished[counter], gridDim.x - 1) == gridDim.x - 1;
-    __threadfence();  // the totals must not be read before the count
+  if (blockIdx.x < gridDim.x - 1) {
+    if (threadIdx.x == 0) totals[blockIdx.x].set(epoch, ofBlock);
+    return;
   }
-  __syncthreads();  // the others read isLast, and will write perWarp again
-  if (!isLast) return;
 
-  // 3. The last block combines the totals.
+  // 3. The last block waits for those, and combines them with its own.
+  __syncthreads();  // the first warp may still be reading perWarp
   T ofBlocks = Op::identity();
-  for (unsigned block = threadIdx.x; block < gridDim.x; block += Threads) ofBlocks = Op::apply(ofBlocks, totals[block]);
-  const T total = blockReduce<Op>(ofBlocks, perWarp);
-  if (threadIdx.x == 0) totals[0] = total;
+  for (unsigned block = threadIdx.x; block < blockIdx.x; block += Threads) {
+    ofBlocks = Op::apply(ofBlocks, totals[block].await(epoch));
+  }
+  const T ofOthers = blockReduce<Op>(ofBlocks, perWarp);
+  if (threadIdx.x == 0) *result = Op::apply(ofOthers, ofBlock);
 }

@@ -8,7 +8,8 @@
 
 template <class T, class Op, class Layout, bool Backward, int Threads, int Rows, int BlocksPerProcessor>
 __global__ __launch_bounds__(Threads, BlocksPerProcessor) void scan(Layout layout, T* out, const T* in, Index n,
-                                                                    bool exclusive, Node<T>* tree, int tilesAhead) {
+                                                                    bool exclusive, Node<T>* tree, Epoch epoch,
+                                                                    int tilesAhead) {
   constexpr int kItems = Pack<T>::kItems, kWarps = Threads / kLanes;
   constexpr bool kSegmented = Layout::kSegmented;
   static_assert(!kSegmented || Rows * kItems <= 32, "a thread's marks must fit a word");
@@ -55,9 +56,9 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void scan(Layout layou
         Run<T>{isWarp ? perWarp[laneIndex()] : Op::identity(), kSegmented && isWarp && cutInWarp[laneIndex()]});
     Run<T> beforeTile = {};
     if constexpr (kSegmented) {
-      beforeTile.value = tilePrefix<Op>(tree, warps.total, !Backward && fromLane(marks.heads, 0) & 1);
+      beforeTile.value = tilePrefix<Op>(tree, epoch, warps.total, !Backward && fromLane(marks.heads, 0) & 1);
     } else {
-      beforeTile.value = tilePrefix<Op>(tree, warps.total.value);
+      beforeTile.value = tilePrefix<Op>(tree, epoch, warps.total.value);
     }
     if (isWarp) perWarp[laneIndex()] = join<Op>(beforeTile, warps.before).value;
   }

@@ -42,6 +42,9 @@ func (d *Driver) Alloc(size int) (driver.Memory, error) {
 	return wrap(host), nil
 }
 
+// AllocMapped implements driver.Copier. All memory here is the host's.
+func (d *Driver) AllocMapped(size int) (driver.Memory, error) { return d.Alloc(size) }
+
 func wrap(host []byte) driver.Memory {
 	return driver.Memory{Ptr: driver.Ptr(uintptr(unsafe.Pointer(&host[0]))), Size: len(host), Host: host}
 }

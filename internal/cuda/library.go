@@ -52,6 +52,7 @@ var (
 	cuMemcpyDtoHAsync   = declare("cuMemcpyDtoHAsync_v2")
 	cuMemcpyDtoDAsync   = declare("cuMemcpyDtoDAsync_v2")
 	cuMemsetD8Async     = declare("cuMemsetD8Async")
+	cuMemHostAlloc      = declare("cuMemHostAlloc")
 	cuMemHostRegister   = declare("cuMemHostRegister_v2")
 	cuMemHostUnregister = declare("cuMemHostUnregister")
 

@@ -14,6 +14,18 @@ func (c *Card) Alloc(size int) (driver.Memory, error) {
 	return driver.Memory{Ptr: ptr, Size: size}, err
 }
 
+// AllocMapped implements driver.Copier.
+func (c *Card) AllocMapped(size int) (driver.Memory, error) {
+	const mapped = 2 // CU_MEMHOSTALLOC_DEVICEMAP
+	var host *byte
+	if err := c.do(cuMemHostAlloc, uintptr(unsafe.Pointer(&host)), uintptr(size), mapped); err != nil {
+		return driver.Memory{}, err
+	}
+	var ptr driver.Ptr
+	err := c.do(cuMemHostGetDevicePointer, uintptr(unsafe.Pointer(&ptr)), uintptr(unsafe.Pointer(host)), 0)
+	return driver.Memory{Ptr: ptr, Size: size, Host: unsafe.Slice(host, size)}, err
+}
+
 // Free implements driver.Allocator.
 func (c *Card) Free(m driver.Memory) error {
 	// cuMemFree usually waits by itself, but does not promise to.

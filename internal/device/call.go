@@ -23,6 +23,8 @@ type Call struct {
 	queued bool       // there is work that nobody has waited for
 	trace  *callTrace // nil outside Trace
 
+	workspace *workspace // nil until the call needs one
+
 	launch    driver.Launch
 	args      []uint64 // the next launch's parameters, each padded to whole words
 	argStarts []int
@@ -61,6 +63,10 @@ func (c *Call) release() {
 	for _, buffer := range c.held {
 		buffer.Release(c.stream)
 	}
+	if c.workspace != nil {
+		c.Device.workspaces.giveBack(c.workspace)
+		c.workspace = nil
+	}
 	clear(c.held)
 	c.held, c.args, c.argStarts, c.stream = c.held[:0], c.args[:0], c.argStarts[:0], nil
 	c.arrays, c.nilParams, c.launch.Arrays = nil, nil, nil
@@ -91,6 +97,13 @@ func (c *Call) Wait() {
 	c.queued = false
 	if due != nil {
 		c.readStatuses(due)
+	}
+}
+
+// Finish is Wait, unless the call has queued nothing since its last one.
+func (c *Call) Finish() {
+	if c.queued {
+		c.Wait()
 	}
 }
 

@@ -30,9 +30,11 @@ type Device struct {
 	lost     atomic.Value // a *fault.Error; an atomic.Pointer here would be compiled again in each notebook cell
 	used     atomic.Bool
 
+	workspaces workspaces
+
 	mu sync.Mutex
-	// own loads our kernels, by their C++ names. A sync.Map here would be compiled again in each notebook cell.
-	own      map[string]func() (driver.Function, error)
+	// own has our kernels, by their C++ names. A sync.Map here would be compiled again in each notebook cell.
+	own      map[string]*ownKernel
 	launches uint64
 	unwaited []launchRecord
 }
@@ -46,7 +48,7 @@ type launchRecord struct {
 
 // New wraps a driver.
 func New(d driver.Device) *Device {
-	return &Device{Driver: d, isGPU: d.Properties().Arch != 0, Pool: pool.New(d), own: map[string]func() (driver.Function, error){}}
+	return &Device{Driver: d, isGPU: d.Properties().Arch != 0, Pool: pool.New(d), own: map[string]*ownKernel{}}
 }
 
 // IsGPU reports whether the device works apart from the host, by its own clock.

@@ -24,7 +24,7 @@ type (
 type Memory struct {
 	Ptr  Ptr
 	Size int
-	// Host is the same memory, on a device that computes in this process. It is nil on a GPU.
+	// Host is the same memory, on a device that computes in this process. On a GPU it is nil, except from AllocMapped.
 	Host []byte
 }
 
@@ -123,6 +123,8 @@ type Copier interface {
 	Pin(host []byte) error
 	Unpin(host []byte) error
 	IsPinned(host []byte) bool
+	// AllocMapped returns host memory that kernels can write. The host sees what they wrote after a Sync. It is never freed.
+	AllocMapped(size int) (Memory, error)
 }
 
 // Queues orders and times work.

@@ -63,9 +63,9 @@ func (t *Type) CName() string {
 	case Bool:
 		return "bool"
 	case Float:
-		return map[int]string{4: "float", 8: "double"}[t.Size]
+		return [...]string{4: "float", 8: "double"}[t.Size]
 	case Signed:
-		return map[int]string{1: "signed char", 2: "short", 4: "int", 8: "long long"}[t.Size]
+		return [...]string{1: "signed char", 2: "short", 4: "int", 8: "long long"}[t.Size]
 	case Unsigned:
 		return Word(t.Size)
 	default:
@@ -75,8 +75,13 @@ func (t *Type) CName() string {
 
 // Word returns the unsigned C type of the given size, or "" if there is none.
 func Word(size int) string {
-	return map[int]string{1: "unsigned char", 2: "unsigned short", 4: "unsigned int", 8: "unsigned long long"}[size]
+	if size >= len(words) {
+		return ""
+	}
+	return words[size]
 }
+
+var words = [...]string{1: "unsigned char", 2: "unsigned short", 4: "unsigned int", 8: "unsigned long long"}
 
 func classOf(kind reflect.Kind) Class {
 	switch {

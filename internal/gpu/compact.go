@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"fmt"
-
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/primitive"
@@ -34,20 +32,20 @@ func compactWords(c *device.Call, job primitive.Compact) int {
 	if n >= 1<<32 {
 		countBytes = 8
 	}
-	k := c.Own("compact.cu", fmt.Sprintf("compact<%s, %s, %s, %d, %d>",
-		element.Word(wordBytes), element.Word(flagBytes), element.Word(countBytes), threads, blocksPerProcessor))
+	k := c.Own("compact.cu", "compact<%v, %v, %v, %v, %v>",
+		element.Word(wordBytes), element.Word(flagBytes), element.Word(countBytes), threads, blocksPerProcessor)
 	blockLength := threads / lanes * splitTile
 	blocks := ceilDiv(n, blockLength)
 	// As in Scan, data from much further ahead would be evicted before its block starts.
 	blocksAhead := c.Device.Driver.Properties().L2Bytes / 8 / (blockLength * (wordBytes + flagBytes))
-	tree, total := c.Scratch(treeNodes(blocks)*2*countBytes), primitive.Indices(c, 1).Memory
+	numKept := c.Result(indexBytes)
+	tree, epoch := c.Board(treeNodes(blocks) * nodeBytes(countBytes))
 	var backward uint64
 	if job.Backward {
 		backward = 1
 	}
 
-	c.Zero(tree)
 	c.Launch(k, device.Blocks(blocks, threads), at(job.Out.Memory), at(job.In.Memory), at(job.Flags.Memory),
-		number(n), number(backward), at(total), at(tree), number(blocksAhead))
-	return fetchCount(c, total)
+		number(n), number(backward), at(numKept), at(tree), number(epoch), number(blocksAhead))
+	return int(c.Await(numKept))
 }

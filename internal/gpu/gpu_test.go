@@ -26,10 +26,11 @@ var (
 // paperCard accepts work for a card that is not there, and checks each launch against that card's limits.
 type paperCard struct {
 	*cpu.Driver
-	t            *testing.T
+	t            testing.TB
 	properties   driver.Properties
 	staticShared []int // by module
 	launches     int
+	others       int // clearings and downloads
 }
 
 func (p *paperCard) Properties() *driver.Properties { return &p.properties }
@@ -40,8 +41,14 @@ func (p *paperCard) Alloc(size int) (driver.Memory, error) {
 
 func (p *paperCard) Free(driver.Memory) error { return nil }
 
+func (p *paperCard) Zero(driver.Memory, driver.Stream) error {
+	p.others++
+	return nil
+}
+
 // Download gives zeros, since the card has no memory.
 func (p *paperCard) Download(dst []byte, _ driver.Memory, _ driver.Stream) error {
+	p.others++
 	clear(dst)
 	return nil
 }
@@ -80,7 +87,7 @@ func (p *paperCard) Launch(l *driver.Launch) error {
 	return nil
 }
 
-func arrayOf[T any](t *testing.T, n int) primitive.Array {
+func arrayOf[T any](t testing.TB, n int) primitive.Array {
 	t.Helper()
 	elem, err := element.Of(reflect.TypeFor[T]())
 	if err != nil {

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"fmt"
 	"math"
 	"unsafe"
 
@@ -13,14 +12,13 @@ import (
 
 const scanThreads = 256
 
-// typeAndOperator returns a kernel's first two template arguments, such as "float, Add<float>".
-func typeAndOperator(t *element.Type, op primitive.Operator) string {
-	cType := t.CName()
+// typeAndOperator returns the C++ names of a type and of an operator's template, such as "float" and "Add".
+func typeAndOperator(t *element.Type, op primitive.Operator) (cType, operator string) {
+	cType = t.CName()
 	if op == primitive.Sum || op == primitive.Product {
 		cType = wrapping(t)
 	}
-	name := [...]string{primitive.Sum: "Add", primitive.Product: "Mul", primitive.Minimum: "Min", primitive.Maximum: "Max"}[op]
-	return fmt.Sprintf("%s, %s<%[1]s>", cType, name)
+	return cType, [...]string{primitive.Sum: "Add", primitive.Product: "Mul", primitive.Minimum: "Min", primitive.Maximum: "Max"}[op]
 }
 
 // scanLayout is one of the layouts in scan_layouts.cuh, with the shape of the kernel that suits it.
@@ -32,6 +30,9 @@ type scanLayout struct {
 	skipsGaps                bool
 	rows, blocksPerProcessor int
 }
+
+// noFields is an empty struct, which takes a byte in C++.
+var noFields = []byte{0}
 
 // rowFields are the fields of SpreadRows. PitchedRows has all but the last.
 type rowFields struct {
@@ -71,7 +72,7 @@ func layoutOf(job *primitive.Scan) scanLayout {
 			l.rows /= 2
 		}
 	case rows.Count == 0:
-		l.name, l.fields, l.blocksPerProcessor = "OneSegment", []byte{0}, 4
+		l.name, l.fields, l.blocksPerProcessor = "OneSegment", noFields, 4
 	case gap < 2*rows.Len || gap*size < 64: // memory moves 64 bytes at a time, so there is little to skip
 		l.name, l.fields = "PitchedRows", newRowFields(rows.Len, rows.Pitch, 0)
 	default:
@@ -84,16 +85,14 @@ func layoutOf(job *primitive.Scan) scanLayout {
 // Scan implements primitive.Set.
 func (Primitives) Scan(c *device.Call, job primitive.Scan) {
 	t, layout := job.In.Type, layoutOf(&job)
-	k := c.Own("scan.cu", fmt.Sprintf("scan<%s, %s, %t, %d, %d, %d>",
-		typeAndOperator(t, job.Operator), layout.name, job.Backward, scanThreads, layout.rows, layout.blocksPerProcessor))
+	cType, operator := typeAndOperator(t, job.Operator)
+	k := c.Own("scan.cu", "scan<%v, %v<%v>, %v, %v, %v, %v, %v>",
+		cType, operator, cType, layout.name, job.Backward, scanThreads, layout.rows, layout.blocksPerProcessor)
 	tileLen := scanThreads * layout.rows * packBytes / t.Size
 	tiles := ceilDiv(layout.n, tileLen)
 	// From much further ahead than an eighth of the cache, data is evicted before its block starts.
 	tilesAhead := c.Device.Driver.Properties().L2Bytes / 8 / (tileLen * (t.Size + layout.flagSize))
-	tree := c.Scratch(treeNodes(tiles) * 8 * ceilDiv(t.Size, 4))
-	if tiles > 1 {
-		c.Zero(tree)
-	}
+	tree, epoch := c.Board(treeNodes(tiles) * nodeBytes(t.Size))
 	if layout.skipsGaps && job.Out.Ptr != job.In.Ptr {
 		c.Copy(job.Out.Memory, job.In.Memory)
 	}
@@ -107,8 +106,11 @@ func (Primitives) Scan(c *device.Call, job primitive.Scan) {
 		copy(c.Arg(len(layout.fields)), layout.fields)
 	}
 	c.Launch(k, device.Blocks(tiles, scanThreads),
-		at(job.Out.Memory), at(job.In.Memory), number(layout.n), number(exclusive), at(tree), number(tilesAhead))
+		at(job.Out.Memory), at(job.In.Memory), number(layout.n), number(exclusive), at(tree), number(epoch), number(tilesAhead))
 }
+
+// nodeBytes is the size of a Node in tile_node.cuh.
+func nodeBytes(valueBytes int) int { return 8 * ceilDiv(valueBytes, 4) }
 
 // treeNodes counts the nodes of the tree in tile_prefix.cuh.
 func treeNodes(leaves int) int {

@@ -12,6 +12,8 @@ func TestSelectionsCompileAndFit(t *testing.T) {
 		for _, a := range everyWidth(t) {
 			set.Split(c, primitive.Split{Out: a, In: a, Flags: a})
 			set.Compact(c, primitive.Compact{Out: a, In: a, Flags: a})
+			a.Memory = a.Slice(0, 1<<16)
+			set.Split(c, primitive.Split{Out: a, In: a, Flags: a})
 		}
 		huge := arrayOf[uint8](t, 1<<32+5)
 		set.Compact(c, primitive.Compact{Out: huge, In: huge, Flags: huge})
