@@ -13,12 +13,12 @@ type point struct{ X, Y, Z float64 }
 func convertRows(r *round) []row {
 	const wordsInPoint = 6
 	n := r.n / wordsInPoint
-	words, hostWords := random[uint32](r)
+	source, hostWords := random[uint32](r)
 	out := zeros[uint32](r, r.n)
 	asPoints := func(a *gpunb.Array[uint32]) *gpunb.Array[point] {
 		return gpunb.Reinterpret[point](a.Slice(0, n*wordsInPoint))
 	}
-	in, result := asPoints(words), asPoints(out)
+	in, result := asPoints(source), asPoints(out)
 
 	columns, ready, want := task.NewColumns[point](n), task.ToColumns(in), task.ToColumns(asPoints(hostWords))
 	r.frees = append(r.frees, columns.Free, ready.Free, want.Free)
@@ -45,8 +45,9 @@ func convertRows(r *round) []row {
 		return same(out.Slice(0, n*wordsInPoint), hostWords.Slice(0, n*wordsInPoint))
 	})
 	work := float64(n*wordsInPoint) / float64(r.n)
+	least := words(2 * n * wordsInPoint)
 	return []row{
-		{"Points to columns, n/6 of them", againstCopy, work, toColumns, copying(r, out, words)},
-		{"Columns to points, n/6 of them", againstCopy, work, toStructs, copying(r, out, words)},
+		{"Points to columns, n/6 of them", againstCopy, work, least, toColumns, copying(r, out, source)},
+		{"Columns to points, n/6 of them", againstCopy, work, least, toStructs, copying(r, out, source)},
 	}
 }

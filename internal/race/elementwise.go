@@ -14,5 +14,5 @@ func elementwiseRows(r *round) []row {
 	out, want := zeros[uint32](r, r.n), owned(r, gpunb.VecAdd(hostA, hostB))
 	into, on := gpunb.Into(out), gpunb.On(r.stream)
 	ours := writes(out, func() { gpunb.VecAdd(a, b, into, on) }, func() error { return same(out, want) })
-	return []row{{"VecAdd", againstCopy, 1.5, ours, copying(r, out, a)}}
+	return []row{{"VecAdd", againstCopy, 1.5, words(3 * r.n), ours, copying(r, out, a)}}
 }

@@ -1,11 +1,18 @@
-// Command race times gpunb against CUB, cuSPARSE, a device copy and the bare driver, and prints Markdown tables.
+// Command race times gpunb against CUB, cuSPARSE, CuPy, a device copy and the bare driver, and prints Markdown tables.
 // It needs a GPU and nvcc. docs/performance.md gives the method.
+//
+//	race -only sort/uint32,pairs,'*/zipf' -sizes 2^28,10000  # some of the rows
+//	race -peers DIR -build sm_90                            # build the peers, which takes no GPU
+//	race -peers DIR                                         # use them
+//
+// A row that fails prints its error, and the exit status is then 1. A row that is short of its target is only marked.
 package main
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
-	"math/bits"
 	"os"
 	"runtime"
 	"slices"
@@ -18,59 +25,44 @@ import (
 
 func main() {
 	samples := flag.Int("samples", 21, "timed runs of each contender")
-	only := flag.String("only", "", "race only these families, such as scan,reduce")
+	only := flag.String("only", "", "race only these families, such as scan,sort/uint32,*/zipf, of\n"+strings.Join(familyNames(), " "))
+	sizes := flag.String("sizes", "", "race only these sizes, such as 2^28,6214149")
+	dir := flag.String("peers", "", "keep the peers' libraries in this `directory`, and build only those that it lacks")
+	arch := flag.String("build", "", "only build the peers for this `architecture`, such as sm_90; needs -peers, and no GPU")
 	flag.Parse()
-	var err error
-	if failure := gpunb.Try(func() { err = race(max(*samples, 1), *only) }); failure != nil {
-		err = failure
-	}
+	err := attempt(func() error {
+		chosen, err := choose(*only, *sizes)
+		switch {
+		case err != nil:
+			return err
+		case *arch == "":
+			return race(chosen, max(*samples, 1), *dir)
+		case *dir == "":
+			return errors.New("-build needs -peers, to say where the libraries go")
+		}
+		var failures []error
+		for _, b := range buildPeers(chosen, *arch, *dir) {
+			failures = append(failures, b.err)
+		}
+		return errors.Join(failures...)
+	})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "race:", err)
 		os.Exit(1)
 	}
 }
 
-// families lists the races against CUB. Each takes its memory only while it runs.
-var families = []struct {
-	name string
-	rows func(*round) []row
-}{
-	{"vecadd", elementwiseRows},
-	{"scan", uint32s.scanRows}, {"scan", float32s.scanRows},
-	{"segmented", uint32s.segmentedRows}, {"segmented", float32s.segmentedRows},
-	{"multiscan", multiScanRows},
-	{"reduce", uint32s.reduceRows}, {"reduce", float32s.reduceRows},
-	{"compact", uint32s.compactRows}, {"compact", float32s.compactRows},
-	{"split", splitRows},
-	{"histogram", histogramRows},
-	{"sort", sortRows},
-	{"convert", convertRows},
-}
-
-// choose returns the names in a list with commas, or all names if it is empty.
-func choose(list string) ([]string, error) {
-	var known []string
-	for _, family := range families {
-		known = append(known, family.name)
-	}
-	known = append(slices.Compact(known), "spmv", "launch")
-	if list == "" {
-		return known, nil
-	}
-	chosen := strings.Split(list, ",")
-	for _, name := range chosen {
-		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("there is no family %q; choose from %s", name, strings.Join(known, ", "))
+// attempt returns f's error or its panic, which is how gpunb and the peers fail.
+func attempt(f func() error) (err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("%v", failure)
 		}
-	}
-	return chosen, nil
+	}()
+	return f()
 }
 
-func race(samples int, only string) error {
-	chosen, err := choose(only)
-	if err != nil {
-		return err
-	}
+func race(chosen []family, samples int, dir string) error {
 	// The peers use the thread's current context, which gpunb's calls leave set.
 	runtime.LockOSThread()
 	info := gpunb.Info()
@@ -80,37 +72,46 @@ func race(samples int, only string) error {
 	if !strings.HasPrefix(info.Device.String(), "cuda:0 ") {
 		return fmt.Errorf("the peers run on cuda:0, not on %v; choose a card with CUDA_VISIBLE_DEVICES", info.Device)
 	}
-	p, err := buildPeer(info.Device, peerSource)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("%s, CUDA %s driver, NVRTC %s, CUB %s, %s. uint32 unless named, median of %d.\n\n",
-		info.Device.Name(), info.Driver, info.NVRTC, p.cubVersion(), info.Go, samples)
-	fmt.Println("| gpunb | Peer | n | gpunb, µs | Peer, µs | Speed over the peer's |\n|---|---|--:|--:|--:|--:|")
-	stream := gpunb.NewStream()
-	for _, family := range families {
-		if !slices.Contains(chosen, family.name) {
-			continue
-		}
-		for _, n := range []int{1 << 28, 1 << 24, 6_214_149, 1 << 20, 10_000} {
-			r := &round{peer: p, stream: stream, n: n, samples: samples}
-			for _, row := range family.rows(r) {
-				if err := r.print(row); err != nil {
-					return err
-				}
-			}
-			r.free()
-		}
-	}
-	if slices.Contains(chosen, "spmv") {
-		if err := raceSparse(stream, samples); err != nil {
+	if dir == "" {
+		var err error
+		if dir, err = os.MkdirTemp("", "gpunb-race"); err != nil {
 			return err
 		}
+		defer os.RemoveAll(dir)
 	}
-	if !slices.Contains(chosen, "launch") {
-		return nil
+	peers := buildPeers(chosen, "sm_"+strings.ReplaceAll(info.Device.Properties().ComputeCapability, ".", ""), dir)
+	cub := ""
+	for source, b := range peers {
+		if b.load(); b.err == nil && source != sparsePeer {
+			cub = b.library.cubVersion()
+		}
 	}
-	return raceLaunches(p, stream, samples)
+	fmt.Printf("%s, CUDA %s driver, NVRTC %s, CUB %s, %s. uint32 unless named, median of %d (of %d with host slices).\n",
+		info.Device.Name(), info.Driver, info.NVRTC, cmp.Or(cub, "unused"), info.Go, samples, min(samples, hostSamples))
+
+	stream := gpunb.NewStream()
+	t := &table{out: os.Stdout, speeds: measureSpeeds(stream, samples)}
+	t.printHead()
+	for _, f := range chosen {
+		b := peers[f.peer]
+		switch {
+		case b.err != nil:
+			t.printFailure(f.name, "any", b.err)
+		case f.name == launchFamily:
+			if err := attempt(func() error { return raceLaunches(b.library, stream, samples) }); err != nil {
+				t.printFailure(f.name, "any", err)
+			}
+		default:
+			for _, n := range f.sizes {
+				t.race(f, &round{peer: b.library, stream: stream, n: n, samples: samples})
+			}
+		}
+	}
+	fmt.Printf("\n%s short of the target.\n", units.Plural(t.short, "row"))
+	if t.failed > 0 {
+		return fmt.Errorf("%s failed", units.Plural(t.failed, "row"))
+	}
+	return nil
 }
 
 // contender can be timed, and can check what its latest run left.
@@ -137,13 +138,4 @@ func alternate(samples int, contenders ...contender) (medians []time.Duration, e
 		medians = append(medians, slices.Sorted(slices.Values(all[1:]))[samples/2])
 	}
 	return medians, nil
-}
-
-func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
-
-func sizeName(n int) string {
-	if bits.OnesCount(uint(n)) == 1 {
-		return fmt.Sprintf("2^%d", bits.TrailingZeros(uint(n)))
-	}
-	return units.Count(n)
 }

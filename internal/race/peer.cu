@@ -1,6 +1,7 @@
 // The peers, behind C functions that the race loads. Each returns a CUDA error code.
 // As in CUB itself, a call with no scratch memory only sets *scratchBytes.
 #include <cuda.h>
+#include <dlfcn.h>
 
 #include <cub/cub.cuh>
 
@@ -12,6 +13,12 @@ int fetch(cudaError_t error, void* scratch, T* onHost, const T* onDevice, cudaSt
   if (error || !scratch) return error;
   error = cudaMemcpyAsync(onHost, onDevice, sizeof *onHost, cudaMemcpyDeviceToHost, stream);
   return error ? error : cudaStreamSynchronize(stream);
+}
+
+// The driver is not linked, so that this builds on a machine that has none.
+template <class Function>
+Function* fromDriver(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), name));
 }
 
 }  // namespace
@@ -77,14 +84,16 @@ int histogram(void* scratch, size_t* scratchBytes, int* counts, const unsigned* 
   return cub::DeviceHistogram::HistogramEven(scratch, *scratchBytes, in, counts, bins + 1, 0u, end, n, stream);
 }
 
-// Sorts keys, and values unless they are null. *inSpare says which side the result is on.
-int sort(void* scratch, size_t* scratchBytes, unsigned* keys, unsigned* spareKeys, unsigned* values,
-         unsigned* spareValues, int* inSpare, int n, cudaStream_t stream) {
-  cub::DoubleBuffer<unsigned> k(keys, spareKeys), v(values, spareValues);
-  const cudaError_t error = values ? cub::DeviceRadixSort::SortPairs(scratch, *scratchBytes, k, v, n, 0, 32, stream)
-                                   : cub::DeviceRadixSort::SortKeys(scratch, *scratchBytes, k, n, 0, 32, stream);
-  *inSpare = k.selector;
-  return error;
+// A copy from pageable memory may return before its last bytes have arrived.
+int upload(CUdeviceptr out, const unsigned* in, int n) {
+  static const auto plainCopy = fromDriver<decltype(cuMemcpyHtoD)>("cuMemcpyHtoD_v2");
+  if (CUresult error = plainCopy(out, in, sizeof *in * n)) return error;
+  return cudaDeviceSynchronize();
+}
+
+int download(unsigned* out, CUdeviceptr in, int n) {
+  static const auto plainCopy = fromDriver<decltype(cuMemcpyDtoH)>("cuMemcpyDtoH_v2");
+  return plainCopy(out, in, sizeof *out * n);
 }
 
 // Launches one block of a vecAdd kernel over and over, with nothing around the driver's call.

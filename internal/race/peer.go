@@ -1,12 +1,7 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -14,9 +9,6 @@ import (
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/raw"
 )
-
-//go:embed peer.cu
-var peerSource []byte
 
 // peer holds the other side's C functions, each of which returns an error code.
 type peer interface {
@@ -26,25 +18,6 @@ type peer interface {
 
 // library is a peer loaded into this process, so that both sides share arrays, stream and events.
 type library uintptr
-
-func buildPeer(d *gpunb.Device, text []byte, nvccFlags ...string) (library, error) {
-	dir, err := os.MkdirTemp("", "gpunb-race")
-	if err != nil {
-		return 0, err
-	}
-	defer os.RemoveAll(dir)
-	source, built := filepath.Join(dir, "peer.cu"), filepath.Join(dir, "peer.so")
-	if err := os.WriteFile(source, text, 0o600); err != nil {
-		return 0, err
-	}
-	arch := "-arch=sm_" + strings.ReplaceAll(d.Properties().ComputeCapability, ".", "")
-	nvcc := exec.Command("nvcc", append([]string{"-O3", "-std=c++17", arch, "-shared", "-Xcompiler=-fPIC", "-o", built, source}, nvccFlags...)...)
-	if output, err := nvcc.CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("building the peers needs nvcc from the CUDA toolkit: %w\n%s", err, output)
-	}
-	handle, err := purego.Dlopen(built, purego.RTLD_NOW|purego.RTLD_LOCAL)
-	return library(handle), err
-}
 
 func (l library) symbol(name string) uintptr {
 	address, err := purego.Dlsym(uintptr(l), name)

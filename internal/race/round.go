@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"cmp"
 	"time"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -17,6 +17,8 @@ type round struct {
 
 	frees []func()
 	words [][]int32
+	// reported is set by a run in another process, which times itself.
+	reported time.Duration
 }
 
 // side is one contender. Only run is timed, and check follows it.
@@ -29,6 +31,7 @@ type side struct {
 type row struct {
 	name, peerName string
 	work           float64
+	least          traffic
 	ours, theirs   side
 }
 
@@ -75,17 +78,6 @@ func (r *round) free() {
 	r.frees = nil
 }
 
-// print times a row and prints its line.
-func (r *round) print(row row) error {
-	medians, err := alternate(r.samples, r.timed(row.ours), r.timed(row.theirs))
-	if err != nil {
-		return fmt.Errorf("%s against %s at n = %d: %w", row.name, row.peerName, r.n, err)
-	}
-	ours, theirs := microseconds(medians[0]), microseconds(medians[1])
-	fmt.Printf("| %s | %s | %s | %.1f | %.1f | %.2f |\n", row.name, row.peerName, sizeName(r.n), ours, theirs, row.work*theirs/ours)
-	return nil
-}
-
 func (r *round) timed(s side) contender {
 	on := gpunb.On(r.stream)
 	return contender{check: s.check, measure: func() time.Duration {
@@ -94,4 +86,34 @@ func (r *round) timed(s side) contender {
 		s.run()
 		return gpunb.Elapsed(start, gpunb.Record(on))
 	}}
+}
+
+// clocked is timed for a side whose work is partly the host's, and is done when it returns.
+func (r *round) clocked(s side) contender {
+	return contender{check: s.check, measure: func() time.Duration {
+		s.reset()
+		r.reported = 0
+		start := time.Now()
+		s.run()
+		return cmp.Or(r.reported, time.Since(start))
+	}}
+}
+
+// hostSamples bounds the runs of a row with host slices, each of which takes up to a hundred times as long as a sort.
+const hostSamples = 5
+
+// measure returns the median times of a row's two sides.
+func (r *round) measure(row row) (ours, theirs time.Duration, err error) {
+	samples, timed := r.samples, r.timed
+	if row.least.up+row.least.down > 0 {
+		samples, timed = min(samples, hostSamples), r.clocked
+	}
+	err = attempt(func() error {
+		medians, err := alternate(samples, timed(row.ours), timed(row.theirs))
+		if err == nil {
+			ours, theirs = medians[0], medians[1]
+		}
+		return err
+	})
+	return ours, theirs, err
 }

@@ -37,10 +37,10 @@ func repeatable[T any](r *round, result func() *gpunb.Array[T], check func() err
 	}
 }
 
-// scanRow races two sides that write the same scan to out.
-func (t typed[T]) scanRow(r *round, name, peerName string, out, want *gpunb.Array[T], ours, theirs func()) row {
+// scanRow races two sides that write the same scan to out, which is one of that many arrays.
+func (t typed[T]) scanRow(r *round, name, peerName string, arrays int, out, want *gpunb.Array[T], ours, theirs func()) row {
 	check := t.near(out, owned(r, want))
-	return row{name + t.rowSuffix, peerName, 1,
+	return row{name + t.rowSuffix, peerName, 1, words(arrays * r.n),
 		writes(out, ours, repeatable(r, func() *gpunb.Array[T] { return out }, check)), writes(out, theirs, check)}
 }
 
@@ -48,7 +48,7 @@ func (t typed[T]) scanRows(r *round) []row {
 	in, host := random[T](r)
 	out := zeros[T](r, r.n)
 	into, on := gpunb.Into(out), gpunb.On(r.stream)
-	return []row{t.scanRow(r, "Scan", "CUB ExclusiveSum", out, gpunb.Scan(host, gpunb.Add, gpunb.Exclusive),
+	return []row{t.scanRow(r, "Scan", "CUB ExclusiveSum", 2, out, gpunb.Scan(host, gpunb.Add, gpunb.Exclusive),
 		func() { gpunb.Scan(in, gpunb.Add, gpunb.Exclusive, into, on) },
 		r.bindCUB("exclusiveSum"+t.peerSuffix, address(out), address(in), uintptr(r.n), r.queue()))}
 }
@@ -64,7 +64,7 @@ func (t typed[T]) segmentedRows(r *round) (rows []row) {
 		})
 		keys := owned(r, gpunb.Scan(heads, gpunb.Add))
 		rows = append(rows, t.scanRow(r, "SegmentedScan, segments of about "+units.Count(int(meanLength)), "CUB ExclusiveSumByKey",
-			out, gpunb.SegmentedScan(host, hostHeads, gpunb.Add, gpunb.Exclusive),
+			3, out, gpunb.SegmentedScan(host, hostHeads, gpunb.Add, gpunb.Exclusive),
 			func() { gpunb.SegmentedScan(in, heads, gpunb.Add, gpunb.Exclusive, into, on) },
 			r.bindCUB("exclusiveSumByKey"+t.peerSuffix, address(out), address(in), address(keys), uintptr(r.n), r.queue())))
 	}
@@ -78,7 +78,7 @@ func multiScanRows(r *round) (rows []row) {
 	add := func(name string, shape gpunb.Rows) {
 		want := owned(r, gpunb.MultiScan(host, shape, gpunb.Add, gpunb.Exclusive))
 		ours := writes(out, func() { gpunb.MultiScan(in, shape, gpunb.Add, gpunb.Exclusive, into, on) }, func() error { return same(out, want) })
-		rows = append(rows, row{"MultiScan, " + name, againstCopy, 1, ours, copying(r, out, in)})
+		rows = append(rows, row{"MultiScan, " + name, againstCopy, 1, words(2 * r.n), ours, copying(r, out, in)})
 	}
 	const short, few = 30, 3
 	add(fmt.Sprint("rows of ", short), gpunb.Rows{Count: r.n / short, Len: short})
@@ -92,7 +92,7 @@ func (t typed[T]) reduceRows(r *round) []row {
 	sum := unsafe.Slice((*T)(unsafe.Pointer(fetched)), 1)
 	reset, check := func() { sum[0] = 0 }, t.near(sum, []T{gpunb.Reduce(host, gpunb.Add)})
 	result := func() *gpunb.Array[T] { return owned(r, gpunb.Upload(sum)) }
-	return []row{{"Reduce" + t.rowSuffix, "CUB Sum", 1,
+	return []row{{"Reduce" + t.rowSuffix, "CUB Sum", 1, words(r.n),
 		side{reset, func() { sum[0] = gpunb.Reduce(in, gpunb.Add, on) }, repeatable(r, result, check)},
 		side{reset, r.bindCUB("sum"+t.peerSuffix, address(in), address(zeros[T](r, 1)), hostAddress(fetched), uintptr(r.n), r.queue()), check}}}
 }

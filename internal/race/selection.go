@@ -39,7 +39,8 @@ func splitRows(r *round) []row {
 		*count = int32(numSet)
 	}
 	theirs := r.bindCUB("partition", address(out), address(in), address(flags), address(zeros[int32](r, 1)), hostAddress(count), uintptr(r.n), r.queue())
-	return []row{{"Split", "CUB partition", 1, counting(out, count, ours, stable, numSet), counting(out, count, theirs, partitioned, numSet)}}
+	return []row{{"Split", "CUB partition", 1, words(3 * r.n),
+		counting(out, count, ours, stable, numSet), counting(out, count, theirs, partitioned, numSet)}}
 }
 
 func (t typed[T]) compactRows(r *round) []row {
@@ -51,7 +52,8 @@ func (t typed[T]) compactRows(r *round) []row {
 	bits, want := gpunb.Reinterpret[uint32](out), gpunb.Reinterpret[uint32](owned(r, gpunb.Compact(host, hostFlags))).Download()
 	ours := func() { *count = int32(gpunb.Compact(in, flags, into, on).Len()) }
 	theirs := r.bindCUB("compact"+t.peerSuffix, address(out), address(in), address(flags), address(zeros[int32](r, 1)), hostAddress(count), uintptr(r.n), r.queue())
-	return []row{{"Compact" + t.rowSuffix, "CUB select", 1, counting(bits, count, ours, want, len(want)), counting(bits, count, theirs, want, len(want))}}
+	return []row{{"Compact" + t.rowSuffix, "CUB select", 1, words(2*r.n + len(want)),
+		counting(bits, count, ours, want, len(want)), counting(bits, count, theirs, want, len(want))}}
 }
 
 func histogramRows(r *round) []row {
@@ -60,7 +62,7 @@ func histogramRows(r *round) []row {
 	counts, peerCounts := zeros[int](r, bins), zeros[int32](r, bins)
 	into, on := gpunb.Into(counts), gpunb.On(r.stream)
 	want := owned(r, gpunb.Histogram(host, bins, 0, end))
-	return []row{{"Histogram, 256 bins", "CUB HistogramEven", 1,
+	return []row{{"Histogram, 256 bins", "CUB HistogramEven", 1, words(r.n),
 		writes(counts, func() { gpunb.Histogram(in, bins, 0, end, into, on) }, func() error { return same(counts, want) }),
 		writes(peerCounts, r.bindCUB("histogram", address(peerCounts), address(in), bins, end, uintptr(r.n), r.queue()),
 			func() error { return same(owned(r, gpunb.Convert[int](peerCounts)), want) })}}

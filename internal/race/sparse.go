@@ -1,7 +1,6 @@
 package main
 
 import (
-	_ "embed"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,27 +12,6 @@ import (
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/units"
 )
-
-//go:embed sparse.cu
-var sparseSource []byte
-
-// raceSparse prints a row for each kind of matrix at each size, against the faster of cuSPARSE's two algorithms.
-func raceSparse(stream *gpunb.Stream, samples int) error {
-	cusparse, err := buildPeer(gpunb.Default(), sparseSource, cusparseFlags()...)
-	if err != nil {
-		return err
-	}
-	for _, n := range []int{1 << 28, 1 << 24, 1 << 20} {
-		for _, kind := range matrixKinds {
-			r := &round{peer: cusparse, stream: stream, n: n, samples: samples}
-			if err := r.printFastest(sparseRows(r, kind)); err != nil {
-				return err
-			}
-			r.free()
-		}
-	}
-	return nil
-}
 
 // cusparseFlags tells nvcc and the loader where cuSPARSE is: in the toolkit, or else in a conda or pip package.
 func cusparseFlags() []string {
@@ -82,6 +60,7 @@ func sparseRows(r *round, kind matrixKind) (rows []row) {
 	check := func() error { return gpunb.Compare(y, want, gpunb.Tolerance(1e-3, 0)).Err() }
 	ours := writes(y, func() { gpunb.SpMV(m, x, into, on) }, repeatable(r, func() *gpunb.Array[float32] { return y }, check))
 	name := fmt.Sprintf("SpMV, float32, %s, %s nonzeros", kind.name, units.Count(nonzeros))
+	least := words(2*nonzeros + 3*size) // values and columns; row starts, x and y
 
 	narrow := func(indices []int) uintptr {
 		return address(owned(r, gpunb.Convert[int32](owned(r, gpunb.Upload(indices)))))
@@ -95,20 +74,20 @@ func sparseRows(r *round, kind matrixKind) (rows []row) {
 			peerStarts, peerColumns, peerValues, address(x), address(y), r.queue())()
 		r.frees = slices.Insert(r.frees, 0, r.peer.bind("release", product)) // before its arrays go
 		peerName := fmt.Sprintf("cuSPARSE %d.%d CSR_ALG%d", version[0], version[1], algorithm)
-		rows = append(rows, row{name, peerName, 1, ours, writes(y, r.peer.bind("multiply", product), check)})
+		rows = append(rows, row{name, peerName, 1, least, ours, writes(y, r.peer.bind("multiply", product), check)})
 	}
 	return rows
 }
 
-// printFastest holds a trial among the rows' peers, and then races the winner afresh.
-func (r *round) printFastest(rows []row) error {
+// fastest holds a trial among the rows' peers, and returns the winner's row, to be raced afresh.
+func (r *round) fastest(rows []row) []row {
 	var peers []contender
 	for _, row := range rows {
 		peers = append(peers, r.timed(row.theirs))
 	}
 	medians, err := alternate(r.samples, peers...)
 	if err != nil {
-		return fmt.Errorf("choosing the peer for %s: %w", rows[0].name, err)
+		panic(fmt.Errorf("choosing the peer for %s: %w", rows[0].name, err))
 	}
-	return r.print(rows[slices.Index(medians, slices.Min(medians))])
+	return []row{rows[slices.Index(medians, slices.Min(medians))]}
 }

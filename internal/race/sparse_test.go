@@ -77,12 +77,12 @@ func TestMatricesDependOnTheSeedAlone(t *testing.T) {
 // The checks must pass gpunb's result, and refuse a peer that does nothing after it.
 func TestSparseRows(t *testing.T) {
 	for _, kind := range matrixKinds {
-		r := &round{peer: idlePeer{t, sparseSource}, stream: gpunb.NewStream(), n: 10_000, samples: 2}
+		r := &round{peer: idlePeer{t, sparsePeer}, stream: gpunb.NewStream(), n: 10_000, samples: 2}
 		rows := sparseRows(r, kind)
 		if _, err := alternate(r.samples, r.timed(rows[0].ours)); err != nil {
 			t.Errorf("%s: %v", rows[0].name, err)
 		}
-		if r.printFastest(rows) == nil {
+		if attempt(func() error { r.fastest(rows); return nil }) == nil {
 			t.Errorf("%s: the peer passes without running", rows[0].name)
 		}
 		r.free()
