@@ -86,7 +86,7 @@ func race(chosen []family, samples int, dir string) error {
 			cub = b.library.cubVersion()
 		}
 	}
-	fmt.Printf("%s, CUDA %s driver, NVRTC %s, CUB %s, %s. uint32 unless named, median of %d (of %d with host slices).\n",
+	fmt.Printf("%s, CUDA %s driver, NVRTC %s, CUB %s, %s. uint32 unless named, median of %d (of %d with 1 GiB slices).\n",
 		info.Device.Name(), info.Driver, info.NVRTC, cmp.Or(cub, "unused"), info.Go, samples, min(samples, hostSamples))
 
 	stream := gpunb.NewStream()

@@ -99,14 +99,17 @@ func (r *round) clocked(s side) contender {
 	}}
 }
 
-// hostSamples bounds the runs of a row with host slices, each of which takes up to a hundred times as long as a sort.
+// hostSamples bounds the runs of a row with huge host slices, each of which takes many times as long as a sort.
 const hostSamples = 5
 
 // measure returns the median times of a row's two sides.
 func (r *round) measure(row row) (ours, theirs time.Duration, err error) {
 	samples, timed := r.samples, r.timed
 	if row.least.up+row.least.down > 0 {
-		samples, timed = min(samples, hostSamples), r.clocked
+		timed = r.clocked
+		if r.n == huge {
+			samples = min(samples, hostSamples)
+		}
 	}
 	err = attempt(func() error {
 		medians, err := alternate(samples, timed(row.ours), timed(row.theirs))
