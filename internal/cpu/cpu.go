@@ -64,6 +64,12 @@ func (*Driver) DestroyEvent(driver.Event) {}
 // Wait implements driver.Queues.
 func (*Driver) Wait(driver.Stream, driver.Event) error { return nil }
 
+// Fence implements driver.Queues.
+func (*Driver) Fence(driver.Stream) (driver.Event, error) { return 0, nil }
+
+// Await implements driver.Queues.
+func (*Driver) Await(driver.Event) error { return nil }
+
 // Elapsed implements driver.Queues.
 func (*Driver) Elapsed(start, stop driver.Event) (time.Duration, error) {
 	return time.Duration(stop) - time.Duration(start), nil

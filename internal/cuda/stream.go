@@ -41,9 +41,20 @@ func (c *Card) Sync(s driver.Stream) error {
 }
 
 // Record implements driver.Allocator.
-func (c *Card) Record(s driver.Stream) (driver.Event, error) {
+func (c *Card) Record(s driver.Stream) (driver.Event, error) { return c.record(s, 0) }
+
+// Fence implements driver.Queues.
+func (c *Card) Fence(s driver.Stream) (driver.Event, error) {
+	const untimed = 2 // CU_EVENT_DISABLE_TIMING
+	return c.record(s, untimed)
+}
+
+// Await implements driver.Queues.
+func (c *Card) Await(e driver.Event) error { return c.do(cuEventSynchronize, uintptr(e)) }
+
+func (c *Card) record(s driver.Stream, flags uintptr) (driver.Event, error) {
 	var e driver.Event
-	if err := c.do(cuEventCreate, uintptr(unsafe.Pointer(&e)), 0); err != nil {
+	if err := c.do(cuEventCreate, uintptr(unsafe.Pointer(&e)), flags); err != nil {
 		return 0, err
 	}
 	if err := c.do(cuEventRecord, uintptr(e), uintptr(s)); err != nil {
@@ -65,7 +76,7 @@ func (c *Card) Wait(s driver.Stream, e driver.Event) error {
 func (c *Card) Elapsed(start, stop driver.Event) (time.Duration, error) {
 	defer c.flushPrintf()
 	for _, e := range []driver.Event{stop, start} {
-		if err := c.do(cuEventSynchronize, uintptr(e)); err != nil {
+		if err := c.Await(e); err != nil {
 			return 0, err
 		}
 	}

@@ -160,15 +160,22 @@ func (c *Call) Copy(dst, src driver.Memory) {
 
 // Upload copies the user's data to the device.
 func (c *Call) Upload(dst driver.Memory, src []byte) {
-	c.transfer("upload", src, func() error { return c.Device.Driver.Upload(dst, src, c.Stream()) })
+	c.transfer("upload", hostCopy{host: src, device: dst, stream: c.Stream()})
 }
 
 // Download copies the user's data from the device.
 func (c *Call) Download(dst []byte, src driver.Memory) {
-	c.transfer("download", dst, func() error { return c.Device.Driver.Download(dst, src, c.Stream()) })
+	c.transfer("download", hostCopy{host: dst, device: src, stream: c.Stream(), down: true})
 }
 
-func (c *Call) transfer(name string, host []byte, move func() error) {
+func (c *Call) transfer(name string, h hostCopy) {
+	host, staged := h.host, c.Device.stager.prepare(c.Device, h.host)
+	move := func() error {
+		if staged {
+			return c.Device.stager.move(c.Device.Driver, h)
+		}
+		return h.plain(c.Device.Driver)
+	}
 	switch {
 	case len(host) == 0:
 	case c.stream != nil:

@@ -27,6 +27,7 @@ type Device struct {
 	isGPU    bool
 	printf   printfWatch
 	statuses statusWatch
+	stager   stager
 	lost     atomic.Value // a *fault.Error; an atomic.Pointer here would be compiled again in each notebook cell
 	used     atomic.Bool
 
@@ -46,7 +47,10 @@ type launchRecord struct {
 
 // New wraps a driver.
 func New(d driver.Device) *Device {
-	return &Device{Driver: d, isGPU: d.Properties().Arch != 0, Pool: pool.New(d), own: map[string]func() (driver.Function, error){}}
+	return &Device{
+		Driver: d, isGPU: d.Properties().Arch != 0, Pool: pool.New(d),
+		stager: stager{Staging: DefaultStaging}, own: map[string]func() (driver.Function, error){},
+	}
 }
 
 // IsGPU reports whether the device works apart from the host, by its own clock.

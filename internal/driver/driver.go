@@ -133,6 +133,10 @@ type Queues interface {
 	Sync(s Stream) error
 	// Wait makes later work on s wait for e.
 	Wait(s Stream, e Event) error
+	// Fence is Record for an event that costs less, since Elapsed cannot read it.
+	Fence(s Stream) (Event, error)
+	// Await blocks until e has happened.
+	Await(e Event) error
 	// Elapsed waits for both events and returns the time between them.
 	Elapsed(start, stop Event) (time.Duration, error)
 }
