@@ -10,11 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gpunb/gpunb/install/internal/proc"
 )
 
 // copyLessons gives the user each lesson that they lack, and renews those that they have not changed.
+// It does the same with the files that lessons read.
 func (in *installer) copyLessons(ctx context.Context) error {
 	dir, err := in.chooseLessonsDir()
 	if err != nil {
@@ -79,6 +81,8 @@ func (in *installer) copyLesson(target string, lesson []byte) (copied bool, err 
 	present, err := os.ReadFile(target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, syscall.ENOTDIR): // a file of the user's has its folder's name
+		return false, nil
 	case err != nil:
 		return false, err
 	case digest(present) == ours:

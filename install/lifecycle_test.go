@@ -31,6 +31,7 @@ func release(t *testing.T, site *notebooktest.Site, name string) {
 	write(t, filepath.Join(site.Checkout, "notebooks", "lessons_test.go"), "package notebooks\n")
 	for _, lesson := range []string{"edited", "untouched", "deleted"} {
 		notebooktest.Write(t, filepath.Join(site.Checkout, "notebooks", lesson+".ipynb"), "// "+name)
+		write(t, filepath.Join(site.Checkout, "notebooks", "recorded", lesson+".json"), name)
 	}
 }
 
@@ -86,6 +87,8 @@ func pullAndInstall(t *testing.T, site *notebooktest.Site) {
 	lesson := func(name string) string { return filepath.Join(site.Lessons, name+".ipynb") }
 	write(t, lesson("edited"), "my work")
 	check(t, os.Remove(lesson("deleted")))
+	recorded := func(name string) string { return filepath.Join(site.Lessons, "recorded", name+".json") }
+	write(t, recorded("edited"), "my result")
 	release(t, site, "second")
 
 	install := site.Command(t.Context(), "install") // it remembers where the lessons are
@@ -97,6 +100,8 @@ func pullAndInstall(t *testing.T, site *notebooktest.Site) {
 	}
 	mentions(t, read(t, lesson("untouched")), "second")
 	mentions(t, read(t, lesson("deleted")), "second")
+	mentions(t, read(t, recorded("edited")), "my result")
+	mentions(t, read(t, recorded("untouched")), "second")
 	if exists(filepath.Join(site.Lessons, "lessons_test.go")) {
 		t.Error("a test was copied with the lessons")
 	}

@@ -116,6 +116,17 @@ func TestPathsStayTextInTheScripts(t *testing.T) {
 	}
 }
 
+func TestAFileInPlaceOfALessonsFolderIsKept(t *testing.T) {
+	mine := filepath.Join(t.TempDir(), "recorded")
+	if err := os.WriteFile(mine, []byte("mine"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	in := &installer{home: new(home)}
+	if copied, err := in.copyLesson(filepath.Join(mine, "sums.json"), []byte("ours")); copied || err != nil {
+		t.Errorf("got %v and %v, want the file passed over", copied, err)
+	}
+}
+
 func TestLessonsStayOutOfWhatUninstallRemoves(t *testing.T) {
 	in := &installer{home: &home{dir: t.TempDir()}}
 	in.plan.lessons = in.path(libraryDir, "mine")
