@@ -28,17 +28,17 @@ var benchmarkingShows = []shown{
 	{"func intensities", 0, 0, []string{"at 0.25", "at 16", "measured peaks"}},
 	{"func column", 0, 0, []string{"8,760 × float32", "from -5.7 to 25.7"}},
 	{"func houseSorts", 0, 0, []string{"random", "Temperature", "Meter"}},
-	{"bench.Load", 0, 0, []string{"Measured on", "Chart: Sorting a year of readings", "Meter"}},
+	{"result.Date", 0, 0, []string{"Measured on", "Chart: Sorting a year of readings", "Meter"}},
 	{"change this line", 0, 1, []string{"2 of 3 elements wrong"}},
 }
 
 var benchmarkingCharts = map[string]int{
 	"func threeSorts": 1, "func crossover": 1, "func uploads": 1, "func roundTrips": 1, "func sortBatches": 2,
-	"func blockShapes": 1, "func intensities": 1, "func column": 1, "bench.Load": 1,
+	"func blockShapes": 1, "func intensities": 1, "func column": 1, "result.Date": 1,
 }
 
 func TestBenchmarkingLessonOutputs(t *testing.T) {
-	cells := lesson(t, benchmarkingLesson).Cells
+	cells := withoutRecorded(lesson(t, benchmarkingLesson).Cells)
 	wantShown(t, cells, benchmarkingShows)
 	wantIn(t, cellWith(t, cells, "func readTwice").Stdout, "A goroutine", "VecAdd on a stream, on "+gpunb.Default().Name())
 	wantIn(t, cellWith(t, cells, "func scratch").Stdout, "Hour;Temperature;Meter 0;-4,3;2,43")
@@ -94,7 +94,9 @@ func benchmarkingSource(t *testing.T, phrase string, oldNew ...string) string {
 // benchmarkingBasics returns cells that declare what the later ones share, and time nothing.
 func benchmarkingBasics(t *testing.T) (cells []string) {
 	t.Helper()
-	for _, phrase := range []string{"func threeSorts", "func byDevice", "const budget", "func plainSum", "func sizes", "const relaxSource"} {
+	for _, phrase := range []string{
+		"func threeSorts", "func byDevice", "const budget", "func plainSum", "func sizes", "const relaxSource", "func showBoth",
+	} {
 		declarations, _, _ := strings.Cut(benchmarkingSource(t, phrase), "%%")
 		if cells == nil || strings.HasPrefix(declarations, "import") {
 			cells = append(cells, "")
@@ -121,6 +123,8 @@ func TestBenchmarkingKernelsNeedNoNVRTC(t *testing.T) {
 		benchmarkingSource(t, "func intensities", "gpunb.Default().IsGPU()", "true", "1<<19", "1<<11", "byDevice(10, 6)", "10"),
 	)...).RequireSuccess(t).Cells
 	wantTransposeCounts(t, cells)
+	// These cells run in an empty folder.
+	wantIn(t, cellWith(t, cells, "func blockShapes").Plain, "recorded/block-shapes.json is not beside this notebook")
 	wantIn(t, cellWith(t, cells, "func relaxInGo").Plain, "✓ Match")
 	// The simulator counts the intensities that the trial's Work claims.
 	wantIn(t, cellWith(t, cells, "func intensities").Plain, "0.25 at 1, 1 at 4, 4 at 16, 16 at 64, 64 at 256, 256 at 1024")

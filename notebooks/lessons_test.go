@@ -9,34 +9,53 @@ import (
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/gpunb/bench"
 	"github.com/gpunb/gpunb/internal/notebooktest"
 )
 
 func TestMain(m *testing.M) { notebooktest.Main(m) }
 
-var executed = map[string]notebooktest.Result{}
+// execution is one run of a lesson, with the results that it saved for its folder of recordings, by file name.
+type execution struct {
+	notebooktest.Result
+	notebook []byte
+	results  map[string]*bench.Result
+}
+
+var executed = map[string]execution{}
 
 // primitivesOnly are the lessons that compile no kernel.
 var primitivesOnly = []string{primitivesLesson, benchmarkLesson}
 
-// lesson runs a copy of a lesson on the selected device, once for all tests. On cpu, those that should need
-// no NVRTC get none, which saves running them twice.
+// lesson returns a lesson as it ran on the selected device, and ends the test if a cell failed.
 func lesson(t *testing.T, name string) notebooktest.Result {
+	t.Helper()
+	return execute(t, name).RequireSuccess(t)
+}
+
+// execute runs a copy of a lesson once for all tests. On cpu, those that should need no NVRTC get none,
+// which saves running them twice.
+func execute(t *testing.T, name string) execution {
 	t.Helper()
 	if name == gorgoniaLesson && !gpunb.Default().IsGPU() {
 		t.Skip("this lesson needs a GPU")
 	}
-	result, done := executed[name]
-	if !done {
-		var env []string
-		if gpunb.Default() == gpunb.CPU() && slices.Contains(primitivesOnly, name) {
-			env = noNVRTC(t)
-		}
-		result = notebooktest.Shared(t).RunCopy(t, env, name)
-		result.Path = "" // the copy ends with this test
-		executed[name] = result
+	if run, done := executed[name]; done {
+		return run
 	}
-	return result.RequireSuccess(t)
+	folder := t.TempDir()
+	env := []string{"GPUNB_RECORD=" + folder}
+	if gpunb.Default() == gpunb.CPU() && slices.Contains(primitivesOnly, name) {
+		env = append(env, noNVRTC(t)...)
+	}
+	run := execution{Result: notebooktest.Shared(t).RunCopy(t, env, name), results: loadResults(t, folder)}
+	var err error
+	if run.notebook, err = os.ReadFile(run.Path); err != nil {
+		t.Fatal(err)
+	}
+	run.Path = "" // the copy ends with this test
+	executed[name] = run
+	return run
 }
 
 func noNVRTC(t *testing.T) (env []string) {
@@ -56,53 +75,60 @@ var (
 	hasMain       = regexp.MustCompile(`(?m)^(%%|%main)\s*$`)
 	badFormatting = regexp.MustCompile(`%!\w?\(`)
 	needsNetwork  = regexp.MustCompile(`(?i)<script|(src|href)="(https?:)?//`)
+	ofMachine     = regexp.MustCompile(`/(home|Users|root|tmp)/\S+|"iopub\.`)
 )
 
 func TestEveryLessonRuns(t *testing.T) {
 	for _, name := range lessonNames(t) {
-		t.Run(name, func(t *testing.T) {
-			cells := lesson(t, name).Cells
-			if len(cells) == 0 {
-				t.Fatal("the lesson has no code")
+		t.Run(name, func(t *testing.T) { checkCells(t, lesson(t, name).Cells) })
+	}
+}
+
+func checkCells(t *testing.T, cells []notebooktest.Cell) {
+	t.Helper()
+	if len(cells) == 0 {
+		t.Fatal("the lesson has no code")
+	}
+	for i, cell := range cells {
+		shown := cell.Stdout + cell.Stderr + cell.Plain
+		if hasMain.MatchString(cell.Source) && shown == "" {
+			t.Errorf("code cell %d runs and shows nothing", i+1)
+		}
+		if badFormatting.MatchString(shown) {
+			t.Errorf("code cell %d has a bad format verb:\n%s", i+1, shown)
+		}
+		if found := needsNetwork.FindString(cell.HTML); found != "" {
+			t.Errorf("code cell %d needs JavaScript or the network: %s", i+1, found)
+		}
+		for _, display := range cell.Displays {
+			if display["text/plain"] == "" && display["text/html"] != "" { // a progress bar ends empty
+				t.Errorf("code cell %d has a display with no plain text", i+1)
 			}
-			for i, cell := range cells {
-				shown := cell.Stdout + cell.Stderr + cell.Plain
-				if hasMain.MatchString(cell.Source) && shown == "" {
-					t.Errorf("code cell %d runs and shows nothing", i+1)
-				}
-				if badFormatting.MatchString(shown) {
-					t.Errorf("code cell %d has a bad format verb:\n%s", i+1, shown)
-				}
-				if found := needsNetwork.FindString(cell.HTML); found != "" {
-					t.Errorf("code cell %d needs JavaScript or the network: %s", i+1, found)
-				}
-				for _, display := range cell.Displays {
-					if display["text/plain"] == "" && display["text/html"] != "" { // a progress bar ends empty
-						t.Errorf("code cell %d has a display with no plain text", i+1)
-					}
-				}
-			}
-		})
+		}
 	}
 }
 
 func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
-	machine := regexp.MustCompile(`/(home|Users|root|tmp)/\S+|"iopub\.`)
 	for _, name := range lessonNames(t) {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		kernel := "gpunb"
-		if name == gorgoniaLesson {
-			kernel = "gpunb-gorgonia"
-		}
-		if !strings.Contains(string(data), `"name": "`+kernel+`"`) {
-			t.Errorf("%s does not ask for the kernel %s", name, kernel)
-		}
-		if found := machine.Find(data); found != nil {
-			t.Errorf("%s holds %s; save its outputs with gpunb run", name, found)
-		}
+		checkSavedLesson(t, name)
+	}
+}
+
+func checkSavedLesson(t *testing.T, name string) {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kernel := "gpunb"
+	if name == gorgoniaLesson {
+		kernel = "gpunb-gorgonia"
+	}
+	if !strings.Contains(string(data), `"name": "`+kernel+`"`) {
+		t.Errorf("%s does not ask for the kernel %s", name, kernel)
+	}
+	if found := ofMachine.Find(data); found != nil {
+		t.Errorf("%s holds %s; save its outputs with gpunb run", name, found)
 	}
 }
 

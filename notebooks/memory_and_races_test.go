@@ -121,7 +121,7 @@ func checkMemorySweeps(t *testing.T, cells []notebooktest.Cell, gpu string) {
 // checkMemory takes the name of the GPU, or "" for the simulator.
 func checkMemory(t *testing.T, cells []notebooktest.Cell, gpu string) {
 	t.Helper()
-	cells = slices.Clone(cells)
+	cells = withoutRecorded(cells)
 	for i, cell := range cells {
 		if gpu == "" && strings.Contains(cell.Source, "var racySum") { // the one warning that is meant
 			wantIn(t, cell.Stderr, "warning", "race", "atomicAdd")
