@@ -30,7 +30,7 @@ func (c *column[T]) unsort() {
 func (c *column[T]) check() error { return identical(c.sides[*c.inSpare], c.want) }
 
 func (c *column[T]) onCPU(r *round) *gpunb.Array[T] {
-	return owned(r, c.unsorted.Clone(gpunb.On(gpunb.CPU())))
+	return owned(r, gpunb.Upload(c.unsorted.Download(), gpunb.On(gpunb.CPU())))
 }
 
 // wantResult takes the latest sort as the right one.
