@@ -26,11 +26,12 @@ func sortKeysOf[K word](c *device.Call, job primitive.Sort) {
 func sortPairsOf[K word, V any](c *device.Call, job primitive.Sort) {
 	pairBytes := int(unsafe.Sizeof(K(0)) + unsafe.Sizeof(*new(V)))
 	s := sorter[K, V]{
-		limits: limits{tile: tileBytes / pairBytes, cached: cachedBytes / pairBytes, grain: grain},
+		limits: limits{tile: tileBytes / pairBytes, cached: cachedBytes / max(pairBytes, 4), grain: grain},
 		order:  keyOrderOf[K](job),
 		out:    pairsOf[K, V](job.KeysOut, job.ValuesOut),
 		spare:  pairsOf[K, V](job.KeysOut.Like(c), job.ValuesOut.Like(c)),
 	}
+	s.vectors = hasSortVectors && suitsVectors[K, V](s.order)
 	in := pairsOf[K, V](job.KeysIn, job.ValuesIn)
 	if job.ValuesOut.Exists() && !job.ValuesIn.Exists() {
 		// A pass may write to either side, so the keys join their positions on one of them.
@@ -41,7 +42,9 @@ func sortPairsOf[K word, V any](c *device.Call, job primitive.Sort) {
 		in = s.out
 	}
 	n := len(in.keys)
-	s.sort(make([]worker[K, V], min(parallel.Parts(n, s.grain), mostWorkers)), bucket[K, V]{in, 0, n, s.order.digits()})
+	// However many cores there are, their memory stays within 8 MiB and a tenth of the data.
+	workers := min(parallel.Parts(n, s.grain), (6<<20+n*pairBytes/16)/workerBytes)
+	s.sort(make([]worker[K, V], workers), bucket[K, V]{in, 0, n, s.order.digits()})
 }
 
 const (
@@ -49,8 +52,8 @@ const (
 	tileBytes = 128 << 10
 	// cachedBytes is the largest bucket that is not split. Its two copies fit in L2, or on older cores in a share of L3.
 	cachedBytes = 768 << 10
-	// mostWorkers keeps the workers' tiles and digits within 8 MiB.
-	mostWorkers = 32
+	// workerBytes is the most that a worker holds: a tile, and a digit for each key of a bucket.
+	workerBytes = tileBytes + cachedBytes/4
 	// fewKeys are sorted by insertion sooner than one pass clears and adds up its counts.
 	fewKeys = 24
 )
@@ -98,19 +101,23 @@ type sorter[K word, V any] struct {
 	limits
 	order      keyOrder[K]
 	out, spare pairs[K, V]
+	vectors    bool // buckets in the cache are sorted with AVX-512
 }
 
 // sort leaves b sorted in out. Each worker of the team may take a core.
 func (s *sorter[K, V]) sort(team []worker[K, V], b bucket[K, V]) {
 	n := b.hi - b.lo
 	team = team[:max(1, min(len(team), n/s.grain))]
+	cached := n <= s.cached && len(team) == 1
 	switch {
 	case b.digits == 0 || s.isSorted(len(team), b.pairs().keys):
 		s.settle(len(team), b)
+	case cached && s.vectors:
+		s.sortWithVectors(b)
 	case n <= fewKeys:
 		s.settle(1, b)
 		insertionSort(s.out.slice(b.lo, b.hi), s.order)
-	case n <= s.cached && len(team) == 1:
+	case cached:
 		s.sortInCache(&team[0], b)
 	default:
 		s.sortBySplitting(team, b)

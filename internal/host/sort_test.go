@@ -90,9 +90,13 @@ func checkSorter[K word](t *testing.T, r *rand.Rand, job primitive.Sort, keys []
 		want.keys[i] = keys[at]
 	}
 	none := make([]struct{}, n)
+	keysIn, keysWant := pairs[K, struct{}]{keys, none}, pairs[K, struct{}]{want.keys, none}
 	for _, inPlace := range []bool{false, true} {
-		checkTeam(t, job, 1+r.IntN(5), inPlace, in, want)
-		checkTeam(t, job, 1+r.IntN(5), inPlace, pairs[K, struct{}]{keys, none}, pairs[K, struct{}]{want.keys, none})
+		checkTeam(t, job, route{1 + r.IntN(5), inPlace, false}, in, want)
+		checkTeam(t, job, route{1 + r.IntN(5), inPlace, false}, keysIn, keysWant)
+		if hasSortVectors && suitsVectors[K, struct{}](keyOrderOf[K](job)) {
+			checkTeam(t, job, route{1 + r.IntN(5), inPlace, true}, keysIn, keysWant)
+		}
 	}
 }
 
@@ -100,20 +104,26 @@ func clonePairs[K word, V any](p pairs[K, V]) pairs[K, V] {
 	return pairs[K, V]{slices.Clone(p.keys), slices.Clone(p.values)}
 }
 
-func checkTeam[K word, V comparable](t *testing.T, job primitive.Sort, workers int, inPlace bool, input, want pairs[K, V]) {
+type route struct {
+	workers          int
+	inPlace, vectors bool
+}
+
+func checkTeam[K word, V comparable](t *testing.T, job primitive.Sort, how route, input, want pairs[K, V]) {
 	t.Helper()
 	n := len(input.keys)
 	stale := func() pairs[K, V] { return pairs[K, V]{slices.Repeat([]K{0x55}, n), make([]V, n)} }
 	s, in := sorter[K, V]{limits: smallLimits, order: keyOrderOf[K](job), out: stale(), spare: stale()}, clonePairs(input)
-	if inPlace {
+	s.vectors = how.vectors
+	if how.inPlace {
 		s.out = in
 	}
-	s.sort(make([]worker[K, V], workers), bucket[K, V]{in, 0, n, s.order.digits()})
+	s.sort(make([]worker[K, V], how.workers), bucket[K, V]{in, 0, n, s.order.digits()})
 
 	equal := func(a, b pairs[K, V]) bool { return slices.Equal(a.keys, b.keys) && slices.Equal(a.values, b.values) }
-	if sorted, kept := equal(s.out, want), inPlace || equal(in, input); !sorted || !kept {
-		t.Fatalf("%d keys with %T, bits %d to %d, descending %v, %d workers, in place %v: sorted is %v, and input kept is %v",
-			n, input.values, job.LowBit, job.HighBit, job.Descending, workers, inPlace, sorted, kept)
+	if sorted, kept := equal(s.out, want), how.inPlace || equal(in, input); !sorted || !kept {
+		t.Fatalf("%d keys with %T, bits %d to %d, descending %v, %+v: sorted is %v, and input kept is %v",
+			n, input.values, job.LowBit, job.HighBit, job.Descending, how, sorted, kept)
 	}
 }
 
