@@ -26,12 +26,12 @@ func sortKeysOf[K word](c *device.Call, job primitive.Sort) {
 func sortPairsOf[K word, V any](c *device.Call, job primitive.Sort) {
 	pairBytes := int(unsafe.Sizeof(K(0)) + unsafe.Sizeof(*new(V)))
 	s := sorter[K, V]{
-		limits: limits{tile: tileBytes / pairBytes, cached: cachedBytes / max(pairBytes, 4), grain: grain},
-		order:  keyOrderOf[K](job),
-		out:    pairsOf[K, V](job.KeysOut, job.ValuesOut),
-		spare:  pairsOf[K, V](job.KeysOut.Like(c), job.ValuesOut.Like(c)),
+		limits:  limits{tile: tileBytes / pairBytes, cached: cachedBytes / max(pairBytes, 4), grain: grain},
+		order:   keyOrderOf[K](job),
+		vectors: hasSortVectors,
+		out:     pairsOf[K, V](job.KeysOut, job.ValuesOut),
+		spare:   pairsOf[K, V](job.KeysOut.Like(c), job.ValuesOut.Like(c)),
 	}
-	s.vectors = hasSortVectors && suitsVectors[K, V](s.order)
 	in := pairsOf[K, V](job.KeysIn, job.ValuesIn)
 	if job.ValuesOut.Exists() && !job.ValuesIn.Exists() {
 		// A pass may write to either side, so the keys join their positions on one of them.
@@ -101,7 +101,7 @@ type sorter[K word, V any] struct {
 	limits
 	order      keyOrder[K]
 	out, spare pairs[K, V]
-	vectors    bool // buckets in the cache are sorted with AVX-512
+	vectors    bool // AVX-512 may be used
 }
 
 // sort leaves b sorted in out. Each worker of the team may take a core.
@@ -112,7 +112,7 @@ func (s *sorter[K, V]) sort(team []worker[K, V], b bucket[K, V]) {
 	switch {
 	case b.digits == 0 || s.isSorted(len(team), b.pairs().keys):
 		s.settle(len(team), b)
-	case cached && s.vectors:
+	case cached && s.vectors && suitsVectors[K, V](s.order):
 		s.sortWithVectors(b)
 	case n <= fewKeys:
 		s.settle(1, b)
@@ -164,15 +164,27 @@ func (s *sorter[K, V]) sortBySplitting(team []worker[K, V], b bucket[K, V]) {
 	parallel.Each(len(team), len(team), func(w, _, _ int) {
 		for i := int(taken.Add(1)) - 1; i < digitValues; i = int(taken.Add(1)) - 1 {
 			if n := starts[i+1] - starts[i]; 0 < n && n < large {
-				s.sort(team[w:w+1], part(i))
+				s.sortPart(team[w:w+1], part(i))
 			}
 		}
 	})
 	for i := range digitValues {
 		if starts[i+1]-starts[i] >= large {
-			s.sort(team, part(i))
+			s.sortPart(team, part(i))
 		}
 	}
+}
+
+// sortPart sorts a bucket that came from a split. Most floats can now be sorted as integers, whose digits cost less.
+func (s *sorter[K, V]) sortPart(team []worker[K, V], b bucket[K, V]) {
+	if s.order.infinity != 0 {
+		if order, ok := s.order.asIntegers(b.side.keys[b.lo]); ok {
+			integers := *s
+			integers.order, b.digits = order, order.digits() // one digit of a rank may span two of the bits
+			s = &integers
+		}
+	}
+	s.sort(team, b)
 }
 
 // isSorted stops at the first key that is out of order, so it costs little unless it saves much.

@@ -14,7 +14,7 @@ const (
 	digitValues = 1 << digitBits
 )
 
-// keyOrder turns keys into integers that sort upward, as kernels/key_order.cuh does.
+// keyOrder turns keys into integers that sort upward.
 type keyOrder[K word] struct {
 	infinity        K // the bits of +Inf, or 0 for integer keys
 	flip, mask      K // mask has the bits that count, and flip those of them that sort downward
@@ -30,10 +30,10 @@ func keyOrderOf[K word](job primitive.Sort) keyOrder[K] {
 	return o
 }
 
-// floatRank counts down from +Inf at the top, which gives -0 and +0 one value. Every NaN is 0.
+// floatRank counts up or down from the middle of K's range, which gives -0 and +0 one value. Every NaN is 0.
 func floatRank[K word](key, infinity K) K {
-	magnitude, negative := key<<1>>1, -(key >> (8*unsafe.Sizeof(key) - 1))
-	if key = ^infinity + (magnitude ^ negative - negative); magnitude > infinity {
+	magnitude, negative, middle := key<<1>>1, -(key >> (8*unsafe.Sizeof(key) - 1)), ^(^K(0) >> 1)
+	if key = middle + (magnitude ^ negative - negative); magnitude > infinity {
 		key = 0
 	}
 	return key
@@ -44,6 +44,18 @@ func (o keyOrder[K]) rank(key K) K {
 		key = floatRank(key, o.infinity)
 	}
 	return key&o.mask ^ o.flip
+}
+
+// asIntegers returns an order of plain bits for the floats whose rank has the same highest digit as key's. They have one
+// sign, so there is such an order unless NaNs or zeros may be among them.
+func (o keyOrder[K]) asIntegers(key K) (integers keyOrder[K], ok bool) {
+	const zeros = digitValues / 2
+	top := o.shiftOf(o.digits() - 1)
+	digit := uint8(floatRank(key, o.infinity) >> top)
+	if o.infinity = 0; digit < zeros {
+		o.flip = ^o.flip
+	}
+	return o, digit != 0 && digit != zeros
 }
 
 func (o keyOrder[K]) ascends(keys []K) bool {

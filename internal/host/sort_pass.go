@@ -16,29 +16,45 @@ type column struct {
 // digitCounts has a number for each value of a digit, in a tile or a bucket that fits in the cache.
 type digitCounts [digitValues]uint32
 
+// manyKeys are worth counting in four tables, so that a digit that repeats does not wait for its own last count.
+const manyKeys = 2048
+
 func countDigits[K word](counts *digitCounts, c column) {
+	clear(counts[:])
+	if c.n < manyKeys {
+		countInto[K](c, counts, counts, counts, counts)
+		return
+	}
+	var more [3]digitCounts
+	countInto[K](c, counts, &more[0], &more[1], &more[2])
+	for value := range counts {
+		counts[value] += more[0][value] + more[1][value] + more[2][value]
+	}
+}
+
+func countInto[K word](c column, w, x, y, z *digitCounts) {
 	if c.packed {
-		countStrided[uint8](counts, c.first, c.n)
+		countStrided[uint8](c.first, c.n, w, x, y, z)
 	} else {
-		countStrided[K](counts, c.first, c.n)
+		countStrided[K](c.first, c.n, w, x, y, z)
 	}
 }
 
 // countStrided counts digits that are one Stride apart. As a type, the stride is a constant in the loop.
-func countStrided[Stride word](counts *digitCounts, digits unsafe.Pointer, n int) {
+func countStrided[Stride word](digits unsafe.Pointer, n int, w, x, y, z *digitCounts) {
 	stride := int(unsafe.Sizeof(Stride(0)))
-	clear(counts[:])
+	_, _, _, _ = w[0], x[0], y[0], z[0] // checks for nil here, and not in the loop
 	for ; n > 4; n -= 4 {
 		a, b := *(*uint8)(digits), *(*uint8)(unsafe.Add(digits, stride))
 		c, d := *(*uint8)(unsafe.Add(digits, 2*stride)), *(*uint8)(unsafe.Add(digits, 3*stride))
-		counts[a]++
-		counts[b]++
-		counts[c]++
-		counts[d]++
+		w[a]++
+		x[b]++
+		y[c]++
+		z[d]++
 		digits = unsafe.Add(digits, 4*stride)
 	}
 	for i := range n {
-		counts[*(*uint8)(nth[Stride](digits, i))]++
+		w[*(*uint8)(nth[Stride](digits, i))]++
 	}
 }
 
@@ -64,7 +80,7 @@ func placeStrided[Stride, K word, V any](to, from pairs[K, V], digits unsafe.Poi
 	stride, keySize, valueSize := int(unsafe.Sizeof(Stride(0))), unsafe.Sizeof(to.keys[0]), unsafe.Sizeof(to.values[0])
 	keysOut, valuesOut := unsafe.Pointer(&to.keys[0]), unsafe.Pointer(&to.values[0])
 	keys, values, n := unsafe.Pointer(&from.keys[0]), unsafe.Pointer(&from.values[0]), len(from.keys)
-	_ = places[0] // checks for nil here, and not in the loop
+	_ = places[0]
 	for ; n > 4; n -= 4 {
 		a, b := *(*uint8)(digits), *(*uint8)(unsafe.Add(digits, stride))
 		c, d := *(*uint8)(unsafe.Add(digits, 2*stride)), *(*uint8)(unsafe.Add(digits, 3*stride))

@@ -27,6 +27,8 @@ var keyShapes = map[string]func(r *rand.Rand, i, n int) uint64{
 	"any magnitude":   func(r *rand.Rand, _, _ int) uint64 { return r.Uint64() >> r.IntN(64) },
 	"one huge bucket": func(r *rand.Rand, _, _ int) uint64 { return r.Uint64() >> (8 * min(r.IntN(10), 1)) },
 	"constant digits": func(r *rand.Rand, _, _ int) uint64 { return r.Uint64() & 0x00ff00ff_ff00ff00 },
+	// Negative floats whose rank changes its highest digit where their bits do not.
+	"near a carry": func(r *rand.Rand, _, _ int) uint64 { return 0xc1<<56 + uint64(r.IntN(7)-3)<<(32*r.IntN(2)) },
 	// As floats of either width, these include both zeros and NaNs of both signs.
 	"few": func(r *rand.Rand, _, _ int) uint64 {
 		return []uint64{0, 1 << 63, 1<<63 - 1, 1<<64 - 1, 0x7ffc << 48, 1 << 60}[r.IntN(6)]
@@ -92,9 +94,9 @@ func checkSorter[K word](t *testing.T, r *rand.Rand, job primitive.Sort, keys []
 	none := make([]struct{}, n)
 	keysIn, keysWant := pairs[K, struct{}]{keys, none}, pairs[K, struct{}]{want.keys, none}
 	for _, inPlace := range []bool{false, true} {
-		checkTeam(t, job, route{1 + r.IntN(5), inPlace, false}, in, want)
+		checkTeam(t, job, route{1 + r.IntN(5), inPlace, hasSortVectors}, in, want)
 		checkTeam(t, job, route{1 + r.IntN(5), inPlace, false}, keysIn, keysWant)
-		if hasSortVectors && suitsVectors[K, struct{}](keyOrderOf[K](job)) {
+		if hasSortVectors {
 			checkTeam(t, job, route{1 + r.IntN(5), inPlace, true}, keysIn, keysWant)
 		}
 	}
@@ -124,6 +126,24 @@ func checkTeam[K word, V comparable](t *testing.T, job primitive.Sort, how route
 	if sorted, kept := equal(s.out, want), how.inPlace || equal(in, input); !sorted || !kept {
 		t.Fatalf("%d keys with %T, bits %d to %d, descending %v, %+v: sorted is %v, and input kept is %v",
 			n, input.values, job.LowBit, job.HighBit, job.Descending, how, sorted, kept)
+	}
+}
+
+func TestCountDigitsInOneTableAndInFour(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var w worker[uint16, struct{}]
+	var got digitCounts
+	for n := manyKeys - 4; n <= manyKeys+4; n++ {
+		for _, shift := range []uint8{8, 3} { // a byte of the key, and a packed column
+			keys, want := make([]uint16, n), digitCounts{}
+			for i := range keys {
+				keys[i] = uint16(r.Uint32())
+				want[uint8(keys[i]>>shift)]++
+			}
+			if countDigits[uint16](&got, w.column(keys, keyOrder[uint16]{mask: 0xff << shift, lowBit: shift}, 0)); got != want {
+				t.Errorf("%d keys, shifted by %d: got %v, want %v", n, shift, got, want)
+			}
+		}
 	}
 }
 
