@@ -10,7 +10,7 @@ import (
 )
 
 // Sort implements primitive.Set with a stable radix sort. It splits the keys by their highest digits until a bucket fits
-// in one core's cache, and sorts that from its lowest digit up. So most keys cross main memory in only two passes.
+// in one core's cache, and sorts it there: from its lowest digit up, or with vectors. So most keys leave the cache only twice.
 func (Primitives) Sort(c *device.Call, job primitive.Sort) {
 	bySize(job.KeysIn.Type, sortKeysOf[uint8], sortKeysOf[uint16], sortKeysOf[uint32], sortKeysOf[uint64])(c, job)
 }

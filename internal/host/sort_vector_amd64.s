@@ -51,6 +51,7 @@ TEXT ·partByBit(SB), NOSPLIT, $0-44
 	JMP         more
 
 	// One vector with its zeros low and its ones high is stored at both ends. What does not belong there falls in the gap.
+	// Stores that straddle two lines are slow unless both are in L1 already.
 vector:
 	VMOVDQU32     (SI), Z0
 	ADDQ          $64, SI
