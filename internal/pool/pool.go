@@ -116,12 +116,12 @@ func (p *Pool) Alloc(size int, s *Stream) (*Buffer, error) {
 	return p.lend(&block{memory: memory}, size), nil
 }
 
-// round gives eight sizes to each doubling, so that close sizes share blocks and waste at most an eighth.
+// round gives eight sizes to each doubling, so that close sizes share blocks and waste at most an eighth, or 4 MiB.
 func (p *Pool) round(size int) int {
 	if p.Exact {
 		return size
 	}
-	const finest, coarsest = 512, 64 << 20
+	const finest, coarsest = 512, 4 << 20
 	step := min(max(1<<bits.Len(uint(size))/16, finest), coarsest)
 	return (size + step - 1) / step * step
 }

@@ -77,7 +77,7 @@ func get(t *testing.T, p *Pool, size int, s *Stream) *Buffer {
 func TestRoundingWastesAtMostAnEighth(t *testing.T) {
 	p := New(nil)
 	for size := 1; size < 1<<40; size += size/7 + 1 {
-		if got := p.round(size); got < size || got-size >= max(512, min(size/8, 64<<20)) || p.round(got) != got {
+		if got := p.round(size); got < size || got-size >= max(512, min(size/8, 4<<20)) || p.round(got) != got {
 			t.Errorf("%d rounds to %d", size, got)
 		}
 	}
