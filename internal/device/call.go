@@ -182,7 +182,7 @@ func (c *Call) Download(dst []byte, src driver.Memory) {
 }
 
 func (c *Call) transfer(name string, h hostCopy) {
-	host, staged := h.host, c.Device.stager.prepare(c.Device, h.host)
+	host, staged := h.host, c.Device.stager.prepare(c.Device, h)
 	move := func() error {
 		if staged {
 			return c.Device.stager.move(c.Device.Driver, h)

@@ -29,10 +29,10 @@ type Staging struct {
 }
 
 // DefaultStaging is what New gives a device.
-var DefaultStaging = Staging{Threshold: 8 << 20, Chunk: 1 << 20, Workers: 8, Payback: 5}
+var DefaultStaging = Staging{Threshold: 8 << 20, Chunk: 1 << 20, Workers: 8, Payback: 12}
 
-// One worker would only do what the driver does.
-const fewestWorkers = 2
+// With fewer workers than this, the driver's own copy is as fast.
+const fewestWorkersUp, fewestWorkersDown = 2, 4
 
 // hostCopy is a copy between the host and a device, in either direction.
 type hostCopy struct {
@@ -62,7 +62,11 @@ type stager struct {
 }
 
 // prepare reports whether a copy is worth staging, and pins the buffers that it has earned.
-func (s *stager) prepare(d *Device, host []byte) bool {
+func (s *stager) prepare(d *Device, h hostCopy) bool {
+	host, fewestWorkers := h.host, fewestWorkersUp
+	if h.down {
+		fewestWorkers = fewestWorkersDown
+	}
 	if len(host) < s.Threshold || !d.IsGPU() || d.Driver.IsPinned(host) || !s.mu.TryLock() {
 		return false
 	}
@@ -72,7 +76,7 @@ func (s *stager) prepare(d *Device, host []byte) bool {
 	if workers >= fewestWorkers && workers > len(s.buffers) && !s.pinFailed {
 		aside(waiting, d, func() { s.addWorkers(d.Driver, workers-len(s.buffers)) })
 	}
-	return len(s.buffers) > 0
+	return len(s.buffers) >= fewestWorkers
 }
 
 func (s *stager) addWorkers(d driver.Device, count int) {
