@@ -14,3 +14,13 @@ __device__ void prefetchTile(const T* data, Index start, Index n) {
     if (at < Length) asm volatile("prefetch.global.L2 [%0];" ::"l"(data + start + at));
   }
 }
+
+// The same for a length that is known only now.
+template <int Threads, class T>
+__device__ void prefetchSpan(const T* data, int length) {
+  constexpr int kStride = 64 / sizeof(T);
+#pragma unroll 1
+  for (int at = threadIdx.x * kStride; at < length; at += Threads * kStride) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(data + at));
+  }
+}

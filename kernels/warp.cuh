@@ -33,6 +33,22 @@ __device__ Scanned<T> warpScan(T value, int firstLane = 0) {
   return {laneIndex() == 0 ? Op::identity() : before, fromLane(value, kLanes - 1)};
 }
 
+// Returns the bits that are set in any lane's value.
+template <class T>
+__device__ T warpOr(T value) {
+  if constexpr (sizeof(T) == 8) {
+    return T(warpOr(unsigned(value >> 32))) << 32 | warpOr(unsigned(value));
+  } else {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_or_sync(kAllLanes, unsigned(value));
+#else
+#pragma unroll
+    for (int distance = 1; distance < kLanes; distance *= 2) value |= __shfl_xor_sync(kAllLanes, +value, distance);
+    return value;
+#endif
+  }
+}
+
 // Returns the lanes that agree with this one on whether `bit` is 0. From C++ the compiler would test it twice.
 __device__ inline unsigned lanesAgreeing(unsigned bit) {
   unsigned lanes;
@@ -42,15 +58,22 @@ __device__ inline unsigned lanesAgreeing(unsigned bit) {
   return lanes;
 }
 
-// Returns the lanes whose low Bits bits of value equal this lane's.
-template <int Bits>
-__device__ unsigned warpMatch(unsigned value) {
-  unsigned peers = kAllLanes;
+// Returns those of `peers` whose low four bits of value equal this lane's.
+__device__ inline unsigned matchNibble(unsigned peers, unsigned value) {
 #pragma unroll
-  for (int bit = 0; bit < Bits; bit += 2) {
+  for (int bit = 0; bit < 4; bit += 2) {
     // peers &= low & high, in one instruction.
     const unsigned low = lanesAgreeing(value & 1u << bit), high = lanesAgreeing(value & 2u << bit);
     asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(low), "r"(high));
   }
   return peers;
+}
+
+// Returns the lanes whose low byte of value equals this lane's.
+// Given eight tests of one register, ptxas makes seven at once, which takes every predicate that a thread has. If
+// another is live then, it gives up with "register allocation failed". So half of the tests are of another register.
+__device__ inline unsigned matchByte(unsigned value) {
+  unsigned high;
+  asm("shr.u32 %0, %1, 4;" : "=r"(high) : "r"(value));
+  return matchNibble(matchNibble(kAllLanes, value), high);
 }

@@ -29,12 +29,16 @@ func (r *route) start(c *device.Call) {
 	}
 }
 
-// from returns the array that a pass reads.
-func (r *route) from(pass int) primitive.Array {
-	if pass == 0 {
-		return r.in
+// source says which array holds the input, as a Source of sort_plan.cuh.
+func (r *route) source() int {
+	const elsewhere, output, spare = 0, 1, 2
+	switch r.in.Ptr {
+	case r.out.Ptr:
+		return output
+	case r.spare.Ptr:
+		return spare
 	}
-	return r.to(pass - 1)
+	return elsewhere
 }
 
 // to returns the array that a pass writes.

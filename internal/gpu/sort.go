@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"fmt"
-
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
@@ -10,88 +8,125 @@ import (
 )
 
 const (
-	digits = 1 << primitive.DigitBits
+	// A kernel that counts has one such block on each processor: with more, handing in the counts would take longer.
+	countThreads, countLoads = 1024, 4
 
-	countThreads            = 512
-	countLoads              = 4
-	countBlocksPerProcessor = 4
+	// planBytes holds a SortPlan of sort_plan.cuh, and keeps what follows it aligned.
+	planBytes = 256
+	spanBytes = 8
 )
 
-// sortTile is the share of a pass that one block takes.
-type sortTile struct {
-	threads, rows, blocksPerProcessor int
-	keyBytes, valueBytes              int
-	countBytes                        int
-}
-
-// chooseTile returns the largest tile that fits in registers and shared memory, unless n is too small to
-// give every processor one.
-func chooseTile(card *driver.Properties, n, keyBytes, valueBytes int) sortTile {
-	// Either shape has 128 registers for each thread.
-	t := sortTile{threads: 256, rows: 56, blocksPerProcessor: 2, keyBytes: keyBytes, valueBytes: valueBytes, countBytes: 4}
-	if valueBytes > 0 {
-		t.threads, t.rows, t.blocksPerProcessor = 512, 48, 1
-	}
-	if keyBytes == 8 {
-		t.rows /= 2
-	}
-	if n+t.size() >= 1<<30 { // two bits of a word in digit_chain.cuh are its state
-		t.countBytes = 8
-	}
-	const reservedShared = 1 << 10
-	for t.sharedBytes() > card.MaxSharedPerBlock/t.blocksPerProcessor-reservedShared {
-		t.rows--
-	}
-	if n < t.size()*card.Processors {
-		t.threads, t.rows, t.blocksPerProcessor = 256, 12, 2
-	}
-	return t
-}
-
-func (t sortTile) size() int { return t.threads * t.rows }
-
-// sharedBytes is the size of SortStorage in radix_sort.cu, which checks it.
-func (t sortTile) sharedBytes() int {
-	const noValues = 8
-	places, shifts, warpTotals := t.threads/lanes*digits*4, digits*t.countBytes, digits/lanes*t.countBytes
-	return t.size()*t.keyBytes + max(t.size()*t.valueBytes, noValues) + places + shifts + warpTotals
+// sorting is one sort, with what its kernels have in common.
+type sorting struct {
+	primitive.Sort
+	c                       *device.Call
+	card                    *driver.Properties
+	n, keyBytes, valueBytes int
+	key, value              string // C types
+	isFloat                 bool
 }
 
 // Sort implements primitive.Set.
+//
+// One block sorts a short array. A longer one gets the launches of two routes, and the kernels that count its keys
+// choose between them, so the host never waits:
+//
+//	countBuckets, two of sortPass on the top bits, sortGroups    if the keys are spread out
+//	countDigits, a sortPass for each digit that varies           if not
 func (Primitives) Sort(c *device.Call, job primitive.Sort) {
-	card := c.Device.Driver.Properties()
-	n, keyBytes := job.KeysIn.Len(), job.KeysIn.Type.Size
-	key := fmt.Sprintf("%s, %t", element.Word(keyBytes), job.KeysIn.Type.Class == element.Float)
-	value, valueBytes := "NoValue", 0
+	s := &sorting{Sort: job, c: c, card: c.Device.Driver.Properties(), n: job.KeysIn.Len(), keyBytes: job.KeysIn.Type.Size, value: "NoValue"}
+	s.key, s.isFloat = element.Word(s.keyBytes), job.KeysIn.Type.Class == element.Float
 	if job.ValuesOut.Exists() {
-		value, valueBytes = element.Word(job.ValuesOut.Type.Size), job.ValuesOut.Type.Size
+		s.value, s.valueBytes = element.Word(job.ValuesOut.Type.Size), job.ValuesOut.Type.Size
 	}
-	tile := chooseTile(card, n, keyBytes, valueBytes)
-	tiles, countType := ceilDiv(n, tile.size()), element.Word(tile.countBytes)
-	count := c.Own("digit_counts.cu", fmt.Sprintf("countDigits<%s, %s, %d, %d>", key, countType, countThreads, countLoads))
-	sort := c.Own("radix_sort.cu", fmt.Sprintf("sortPass<%s, %s, %s, %d, %d, %d, %d>",
-		key, value, countType, tile.threads, tile.rows, tile.blocksPerProcessor, tile.sharedBytes()))
+	if whole := singleGroup(s.card, s.n, s.keyBytes, s.valueBytes); s.n <= whole.size() {
+		s.launchGroups(s.groupsKernel(whole), whole, 1, s.KeysIn, s.ValuesIn, driver.Memory{}, driver.Memory{})
+		return
+	}
+	s.inPasses()
+}
 
-	passes := ceilDiv(job.HighBit-job.LowBit, primitive.DigitBits)
-	keys := newRoute(c, job.KeysOut, job.KeysIn, passes)
-	values := newRoute(c, job.ValuesOut, job.ValuesIn, passes)
-	// One block of memory, so that one call clears it: a row of counts for each byte of a key, then one for each tile.
+// bucketRoute returns the sizes for the route of countBuckets, or 0 bits if no keys could gain from it.
+func (s *sorting) bucketRoute(tile sortTile) (bits int, group sortGroup) {
+	// Below this, a pass saved is worth less than the two launches added.
+	fewest := s.card.Processors * (64 << 10) / (s.keyBytes * s.keyBytes / 4)
+	if s.n < fewest || s.HighBit-s.LowBit < 8*s.keyBytes || tile.countBytes > 4 {
+		return 0, group
+	}
+	bits = chooseBucketBits(s.card, s.n)
+	if group = chooseGroup(s.card, s.n>>bits, s.keyBytes, s.valueBytes); !group.holds(s.n >> bits) {
+		return 0, group
+	}
+	return bits, group
+}
+
+func (s *sorting) inPasses() {
+	c, tile := s.c, chooseTile(s.card, s.n, s.keyBytes, s.valueBytes)
+	var bucketBits int
+	var group sortGroup
+	if s.keyBytes >= 4 {
+		bucketBits, group = s.bucketRoute(tile)
+	}
+
+	// Whatever may fail comes before the first write.
+	countType := element.Word(tile.countBytes)
+	countDigits := c.Own("digit_counts.cu", "countDigits<%v, %v, %v, %v, %v>", s.key, s.isFloat, countType, countThreads, countLoads)
+	sortPass := c.Own("radix_sort.cu", "sortPass<%v, %v, %v, %v, %v, %v, %v, %v>",
+		s.key, s.isFloat, s.value, countType, tile.threads, tile.rows, tile.blocksPerProcessor, tile.sharedBytes())
+	var countBuckets, sortGroups device.Kernel
+	var groups driver.Memory
+	totalsBytes := 0
+	if bucketBits > 0 {
+		countBuckets = c.Own("bucket_counts.cu", "countBuckets<%v, %v, %v, %v>", s.key, s.isFloat, countThreads, countLoads)
+		sortGroups = s.groupsKernel(group)
+		groups, totalsBytes = c.Scratch(spanBytes<<bucketBits), 4<<bucketBits
+	}
+	passes, tiles := ceilDiv(s.HighBit-s.LowBit, primitive.DigitBits), ceilDiv(s.n, tile.size())
+	keys, values := newRoute(c, s.KeysOut, s.KeysIn, passes), newRoute(c, s.ValuesOut, s.ValuesIn, passes)
+
+	// One block of memory, so that one call clears it.
 	rowBytes := digits * tile.countBytes
-	rows := c.Scratch((keyBytes + tiles) * rowBytes)
-	rowsAt := func(first, count int) device.Param { return at(rows.Slice(first*rowBytes, count*rowBytes)) }
+	state := c.Scratch(planBytes + totalsBytes + (s.keyBytes+tiles)*rowBytes)
+	c.Zero(state)
+	take := func(size int) (part driver.Memory) {
+		part, state = state.Slice(0, size), state.Slice(size, state.Size-size)
+		return part
+	}
+	plan, totals, counts, chain := take(planBytes), take(totalsBytes), take(s.keyBytes*rowBytes), take(tiles*rowBytes)
 
-	c.Zero(rows)
-	blocks := min(ceilDiv(job.KeysIn.Size, countThreads*countLoads*packBytes), countBlocksPerProcessor*card.Processors)
-	c.Launch(count, device.Blocks(blocks, countThreads),
-		rowsAt(0, keyBytes), at(job.KeysIn.Memory), number(n), number(job.Flip()), number(job.LowBit), number(job.HighBit))
+	n, flip, lowBit, highBit := number(s.n), number(s.Flip()), number(s.LowBit), number(s.HighBit)
+	if bucketBits > 0 {
+		shape := device.Blocks(s.card.Processors, countThreads)
+		shape.SharedBytes = bucketBytes(bucketBits)
+		c.Launch(countBuckets, shape, at(plan), at(groups), at(counts), at(totals),
+			at(s.KeysIn.Memory), n, flip, number(bucketBits), number(group.size()))
+	}
+	blocks := min(ceilDiv(s.KeysIn.Size, countThreads*countLoads*packBytes), s.card.Processors)
+	c.Launch(countDigits, device.Blocks(blocks, countThreads), at(counts), at(plan), at(s.KeysIn.Memory), n, flip, lowBit, highBit)
+
 	keys.start(c)
 	values.start(c)
 	shape := device.Blocks(tiles, tile.threads)
 	shape.SharedBytes = tile.sharedBytes()
 	for pass := range passes {
-		c.Launch(sort, shape,
-			at(keys.to(pass).Memory), at(keys.from(pass).Memory), at(values.to(pass).Memory), at(values.from(pass).Memory),
-			number(n), number(job.Flip()), number(job.LowBit+pass*primitive.DigitBits), number(job.HighBit),
-			number(pass), rowsAt(pass, 1), rowsAt(keyBytes, tiles))
+		c.Launch(sortPass, shape,
+			at(keys.to(pass).Memory), at(keys.to(pass-1).Memory), at(keys.in.Memory),
+			at(values.to(pass).Memory), at(values.to(pass-1).Memory), at(values.in.Memory),
+			n, flip, lowBit, highBit, at(plan), number(passes-1-pass), number(keys.source()), at(counts), at(chain))
 	}
+	if bucketBits > 0 {
+		s.launchGroups(sortGroups, group, group.blocksPerProcessor*s.card.Processors, s.KeysOut, s.ValuesOut, plan, groups)
+	}
+}
+
+func (s *sorting) groupsKernel(g sortGroup) device.Kernel {
+	return s.c.Own("group_sort.cu", "sortGroups<%v, %v, %v, %v, %v, %v, %v, %v>",
+		s.key, s.isFloat, s.value, g.threads, g.rows, g.binBits, g.blocksPerProcessor, g.sharedBytes())
+}
+
+func (s *sorting) launchGroups(k device.Kernel, g sortGroup, blocks int, keys, values primitive.Array, plan, groups driver.Memory) {
+	shape := device.Blocks(blocks, g.threads)
+	shape.SharedBytes = g.sharedBytes()
+	s.c.Launch(k, shape, at(s.KeysOut.Memory), at(keys.Memory), at(s.ValuesOut.Memory), at(values.Memory),
+		number(s.n), number(s.Flip()), number(s.LowBit), number(s.HighBit), at(plan), at(groups))
 }
