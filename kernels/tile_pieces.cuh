@@ -21,14 +21,26 @@ struct TilePieces {
   Piece pieces[2 * kDigits + Tile / kWidth];
   unsigned count;
 
-  // Any thread may add a run, once `count` is 0.
+  // Each lane of a warp adds a run, once `count` has been set to 0.
   __device__ void add(Count start, int place, int length) {
-    if (length == 0) return;
-    int room = kWidth - start % kAlign;
-    Piece* piece = pieces + atomicAdd(&count, (length - room + 2 * kWidth - 1) / kWidth);
+    constexpr int kFew = 8;  // a lane lists this many pieces itself, and has the warp's help with more
+    const int own = length == 0 ? 0 : (int(start % kAlign) + length + kWidth - 1) / kWidth;
+    const unsigned first = atomicAdd(&count, own);
+    if (own <= kFew) list(first, own, start, place, length, 0, 1);
+    for (unsigned lanes = __ballot_sync(kAllLanes, own > kFew); lanes != 0; lanes &= lanes - 1) {
+      const int lane = __ffs(lanes) - 1;
+      list(fromLane(first, lane), fromLane(own, lane), fromLane(start, lane), fromLane(place, lane),
+           fromLane(length, lane), laneIndex(), kLanes);
+    }
+  }
+
+  // Lists pieces `from`, `from` + `step` and so on, of the `total` that a run has.
+  __device__ void list(unsigned first, int total, Count start, int place, int length, int from, int step) {
+    const int lead = start % kAlign;
 #pragma unroll 1
-    for (; length > 0; start += room, place += room, length -= room, room = kWidth) {
-      *piece++ = {start, unsigned(place << 16 | min(length, room))};
+    for (int i = from; i < total; i += step) {
+      const int begin = max(i * kWidth - lead, 0), end = min((i + 1) * kWidth - lead, length);
+      pieces[first + i] = {start + begin, unsigned((place + begin) << 16 | (end - begin))};
     }
   }
 
