@@ -13,7 +13,7 @@ var (
 	ErrArgument = fault.ErrArgument
 	// ErrFreed is the use of an array after [Array.Free].
 	ErrFreed = fault.ErrFreed
-	// ErrOutOfMemory is a full device. The device and its arrays still work.
+	// ErrOutOfMemory is a full device, or a notebook at the cap that GPUNB_MEMORY_CAP sets. The device and its arrays still work.
 	ErrOutOfMemory = fault.ErrOutOfMemory
 	// ErrUnavailable is a GPU, driver or compiler that is missing or does not fit.
 	ErrUnavailable = fault.ErrUnavailable

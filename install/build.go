@@ -125,6 +125,6 @@ func (h *home) build(ctx context.Context, dir string, commands ...string) error 
 func (h *home) compileAsCell(ctx context.Context, env ...string) error {
 	cmd := goCommand(ctx, h.manifest.Go, h.path(cellModuleDir),
 		"build", "-mod=readonly", cellCompilerFlags, modulePath+"/gpunb/...", modulePath+"/plotting/...")
-	cmd.Env = append(cmd.Env, env...)
+	cmd.Env = append(append(cmd.Env, h.cellEnv...), env...)
 	return proc.Run(cmd)
 }

@@ -16,10 +16,11 @@ import (
 
 const usage = `Usage:
   gpunb install [-lessons DIR]   set up or repair the Jupyter kernel, and copy the lessons
+  gpunb install --prefix DIR     set up or repair one installation for all users, in DIR
   gpunb lab [-lessons DIR]       install if need be, then open JupyterLab on the lessons
   gpunb run FILE.ipynb           execute a notebook and save its outputs in place
   gpunb doctor                   check the installation, and say how to mend it
-  gpunb uninstall                remove the installation, and keep your notebooks
+  gpunb uninstall [--prefix DIR] remove the installation, and keep your notebooks
 
 The lessons go to ~/gpunb-lessons, or to the DIR named last.
 The installation is in $GPUNB_HOME, by default ~/.local/share/gpunb.
@@ -61,14 +62,31 @@ func dispatch(ctx context.Context, args []string) error {
 	if verb == wire.Verb { // not in the usage, since only Keep has a use for it
 		return holder.Run(ctx, args[1:])
 	}
+	if verb == kernelVerb {
+		return startKernel(args[1:])
+	}
 	flags := flag.NewFlagSet(verb, flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	var act func() error
 	files := 0
+	prefixed := false
+	setPrefix := func(dir string) error {
+		prefixed = true
+		return usePrefix(dir)
+	}
 	switch verb {
 	case "install":
 		lessons := flags.String("lessons", "", "")
-		act = func() error { return installAll(ctx, os.Stdout, *lessons) }
+		flags.Func("prefix", "", setPrefix)
+		act = func() error {
+			switch {
+			case !prefixed:
+				return installAll(ctx, os.Stdout, *lessons)
+			case *lessons != "":
+				return usageError{errors.New("--prefix copies no lessons, since each user gets their own; leave out -lessons")}
+			}
+			return installShared(ctx, os.Stdout)
+		}
 	case "lab":
 		lessons := flags.String("lessons", "", "")
 		act = func() error { return serveLab(ctx, os.Stdout, *lessons) }
@@ -78,7 +96,8 @@ func dispatch(ctx context.Context, args []string) error {
 	case "doctor":
 		act = func() error { return diagnose(ctx, os.Stdout) }
 	case "uninstall":
-		act = func() error { return uninstall(ctx, os.Stdout) }
+		flags.Func("prefix", "", setPrefix)
+		act = func() error { return uninstall(ctx, os.Stdout, prefixed) }
 	case "help", "-h", "-help", "--help":
 		return flag.ErrHelp
 	default:

@@ -9,9 +9,7 @@ import (
 	"strings"
 
 	"github.com/gpunb/gpunb/install/internal/proc"
-	"github.com/gpunb/gpunb/internal/cuda"
 	"github.com/gpunb/gpunb/internal/diskcache"
-	"github.com/gpunb/gpunb/internal/nvrtc"
 )
 
 const runInstall = `run "gpunb install"`
@@ -22,6 +20,8 @@ type check struct {
 	run  func(context.Context) (string, error)
 	// optional marks what gpunb is meant to work without.
 	optional bool
+	// owners marks what only the owner of a shared installation can mend.
+	owners bool
 }
 
 // diagnose reports on each thing that notebooks depend on, and returns an error if one needs mending. It mends nothing.
@@ -34,6 +34,14 @@ func diagnose(ctx context.Context, out io.Writer) error {
 		if err := h.load(); err != nil {
 			return err
 		}
+	}
+	if h.shared() {
+		cache, remove, err := h.seededCache()
+		if err != nil {
+			return err
+		}
+		defer remove()
+		h.cellEnv = h.guestEnv(cache)
 	}
 	problems := 0
 	for _, c := range h.checks() {
@@ -48,6 +56,9 @@ func diagnose(ctx context.Context, out io.Writer) error {
 			status, detail = "PROBLEM", reason(err)
 			problems++
 		}
+		if err != nil && !c.optional && c.owners && h.shared() {
+			detail += "\n" + h.askOwner()
+		}
 		const indent = "\n                      "
 		fmt.Fprintf(out, "%-7s %-13s %s\n", status, c.name, strings.ReplaceAll(detail, "\n", indent))
 	}
@@ -58,19 +69,28 @@ func diagnose(ctx context.Context, out io.Writer) error {
 }
 
 func (h *home) checks() []check {
-	checks := []check{{name: "Installation", run: h.checkInstallation}}
+	checks := []check{{name: "Installation", run: h.checkInstallation, owners: true}}
 	if h.manifest.Library != "" {
-		checks = append(checks, check{name: "Go", run: h.checkGo}, check{name: "Library", run: h.checkLibrary})
+		checks = append(checks, check{name: "Go", run: h.checkGo, owners: true})
+		if !h.shared() { // whose users' build caches are inside their Cache
+			checks = append(checks, check{name: "Go's cache", run: h.checkBuildCache})
+		}
+		checks = append(checks, check{name: "Library", run: h.checkLibrary, owners: true})
+	}
+	labCure := `"gpunb lab" fetches it`
+	if h.shared() {
+		labCure = `for "gpunb lab", put one on PATH`
 	}
 	return append(checks,
 		check{name: "Kernel entry", run: h.checkKernelEntry(plainKernel)},
-		check{name: "nbclient", run: h.checkJupyter(nbclient, runInstall)},
-		check{name: "JupyterLab", run: h.checkJupyter(jupyterLab, `"gpunb lab" fetches it`), optional: true},
+		check{name: "nbclient", run: h.checkJupyter(nbclient, runInstall), owners: true},
+		check{name: "JupyterLab", run: h.checkJupyter(jupyterLab, labCure), optional: true},
 		check{name: "gopls", run: h.checkGopls, optional: true},
-		check{name: "GPU", run: checkGPU, optional: true},
-		check{name: "NVRTC", run: checkNVRTC, optional: runtime.GOOS != "linux"},
+		check{name: "GPU", run: checkGPU, optional: !driverIsOld()},
+		check{name: "NVRTC", run: checkNVRTC, optional: runtime.GOOS != "linux", owners: true},
 		h.gorgoniaCheck(),
 		check{name: "Cache", run: checkCache},
+		check{name: "Memory cap", run: checkMemoryCap},
 	)
 }
 
@@ -94,6 +114,18 @@ func (h *home) checkGo(ctx context.Context) (string, error) {
 	return version + ", " + h.manifest.Go, nil
 }
 
+// checkBuildCache stands apart from checkLibrary, which a warm cache passes without a write.
+func (h *home) checkBuildCache(ctx context.Context) (string, error) {
+	dir, err := proc.Output(goCommand(ctx, h.manifest.Go, h.dir, "env", "GOCACHE"))
+	if err != nil {
+		return "", fmt.Errorf("Go cannot say where it is; %s\n%w", runInstall, err)
+	}
+	if err := diskcache.TryWrite(dir, "GOCACHE"); err != nil {
+		return "", fmt.Errorf("no cell can be built: %w", err)
+	}
+	return dir, nil
+}
+
 func (h *home) checkLibrary(ctx context.Context) (string, error) {
 	if err := h.compileAsCell(ctx, "GOPROXY=off"); err != nil {
 		return "", fmt.Errorf("it does not compile offline; %s\n%w", runInstall, err)
@@ -109,6 +141,8 @@ func (h *home) checkKernelEntry(k kernel) func(context.Context) (string, error) 
 		}
 		entry = k.entryBeside(entry)
 		switch program, err := kernelProgram(entry); {
+		case !exists(entry) && h.shared():
+			return fmt.Sprintf("%s, for a Jupyter with JUPYTER_PATH=%s", k.entryIn(h.path(dataDir)), h.path(dataDir)), nil
 		case !exists(entry):
 			return "", fmt.Errorf("Jupyter has no kernel %q in %s; %s", k.name, entry, runInstall)
 		case err != nil:
@@ -135,34 +169,10 @@ func (h *home) checkJupyter(p jupyterProgram, cure string) func(context.Context)
 
 func (h *home) checkGopls(context.Context) (string, error) {
 	path, err := h.findGopls()
-	if err != nil {
+	if err != nil && h.shared() {
+		return "", errors.New("there is no Tab completion without it\n" + h.askOwner())
+	} else if err != nil {
 		return "", errors.New(`there is no Tab completion without it; "gpunb lab" builds it in the background`)
 	}
 	return path, nil
-}
-
-func checkGPU(context.Context) (string, error) {
-	cards, err := cuda.Cards()
-	if err != nil {
-		return "", fmt.Errorf("%s, so notebooks run on the CPU", reason(err))
-	}
-	var lines []string
-	for _, card := range cards {
-		p := card.Properties()
-		lines = append(lines, fmt.Sprintf("%s, sm_%d, driver for CUDA %d.%d", p.Name, p.Arch, p.CUDA/1000, p.CUDA%1000/10))
-	}
-	return strings.Join(lines, "\n"), nil
-}
-
-func checkNVRTC(context.Context) (string, error) {
-	library, err := nvrtc.Find(machineTarget())
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("%s, %s", library.Version, library.Path), nil
-}
-
-func checkCache(context.Context) (string, error) {
-	status, err := diskcache.Check()
-	return fmt.Sprintf("%d compiled kernels in %s", status.Entries, status.Dir), err
 }

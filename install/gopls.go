@@ -19,15 +19,15 @@ const (
 
 // findGopls looks where a kernel will.
 func (h *home) findGopls() (string, error) {
-	if built := h.path(toolsDir, "gopls"); exists(built) {
-		return built, nil
+	if built := h.path(toolsDir, "gopls"); exists(built) || h.shared() { // its users do not have its owner's PATH
+		return exec.LookPath(built)
 	}
 	return exec.LookPath("gopls")
 }
 
 // provideGopls builds gopls, which serves only completion and takes minutes, so nothing waits for it.
 func (in *installer) provideGopls(ctx context.Context) {
-	if _, err := in.findGopls(); err == nil {
+	if _, err := in.findGopls(); err == nil || in.shared() && !in.plan.share {
 		return
 	}
 	if err := in.buildGopls(ctx); err != nil && ctx.Err() == nil {

@@ -23,7 +23,7 @@ const trialCell = "package main\n\nimport _ \"" + modulePath + "/gpunb/gorgonia\
 // unless the plan is to run a notebook with it.
 func (in *installer) provideGorgonia(ctx context.Context) error {
 	needed := in.plan.kernel == gorgoniaKernel
-	if !needed && (!in.plan.forUser || in.manifest.GorgoniaFailed) {
+	if !needed && (!in.plan.forUser && !in.plan.share || in.manifest.GorgoniaFailed) {
 		return nil
 	}
 	driver, err := findDriver()
@@ -40,8 +40,7 @@ func (in *installer) provideGorgonia(ctx context.Context) error {
 		return fmt.Errorf("the notebook asks for the kernel %q, which cannot be set up: %s", gorgoniaKernel.name, reason(err))
 	}
 	in.manifest.GorgoniaFailed = true
-	in.say("Notice: there is no kernel for gorgonia/cu. All else works without it.\n  %s\n  To try again: %s install",
-		reason(err), shellQuote(in.path(binDir, "gpunb")))
+	in.say("Notice: there is no kernel for gorgonia/cu. All else works without it.\n  %s\n  To try again: %s", reason(err), in.installCommand())
 	return nil
 }
 
@@ -129,7 +128,7 @@ func (h *home) buildTrialCell(ctx context.Context, env ...string) error {
 	flags := h.cgoFlags()
 	cmd.Env = append(cmd.Env, "CGO_ENABLED=1",
 		"CGO_CPPFLAGS="+flags.Include+" "+os.Getenv("CGO_CPPFLAGS"), "CGO_LDFLAGS="+flags.Link+" "+os.Getenv("CGO_LDFLAGS"))
-	cmd.Env = append(cmd.Env, env...)
+	cmd.Env = append(append(cmd.Env, h.cellEnv...), env...)
 	return proc.Run(cmd)
 }
 

@@ -120,7 +120,7 @@ printf '%s|' "$CGO_ENABLED" "$GOFLAGS" "$CGO_CPPFLAGS" "$CGO_LDFLAGS" "$LD_LIBRA
 	must(t, writeFile(filepath.Join(m.bin, "broken"), nil, 0o644))
 	m.wantDiagnosis(true, "cannot link")
 
-	must(t, errors.Join(os.Remove(m.path(toolsDir, "gonb")), m.save(), uninstall(t.Context(), m.printed)))
+	must(t, errors.Join(os.Remove(m.path(toolsDir, "gonb")), m.save(), uninstall(t.Context(), m.printed, false)))
 	if left, _ := os.ReadDir(filepath.Join(os.Getenv("JUPYTER_DATA_DIR"), "kernels")); len(left) > 0 || exists(m.dir) {
 		t.Errorf("uninstall left the kernels %v, or its folder:\n%s", left, m.printed)
 	}

@@ -19,15 +19,18 @@ import (
 
 // What an installation's folder holds. owned.go says which of it gpunb may replace and remove.
 const (
-	binDir        = "bin"      // the gpunb command
-	toolsDir      = "tools"    // first on a kernel's PATH: GoNB, goimports, gopls and the go wrapper
-	libraryDir    = "library"  // a copy of the source
-	cellModuleDir = "cell"     // the go.mod and go.sum that every notebook starts with
-	jupyterDir    = "jupyter"  // a private environment, where the machine had no Jupyter
-	nvrtcDir      = "nvrtc"    // userdir.NVRTC
-	gorgoniaDir   = "gorgonia" // cuda.h, libcuda.so and the go.mod of the second kernel
-	dataDir       = "data"     // a Jupyter data folder with this installation's kernel
-	stagingDir    = "staging"  // unfinished work, renamed into place when whole
+	binDir        = "bin"       // the gpunb command
+	toolsDir      = "tools"     // first on a kernel's PATH: GoNB, goimports, gopls and the go wrapper
+	libraryDir    = "library"   // a copy of the source
+	cellModuleDir = "cell"      // the go.mod and go.sum that every notebook starts with
+	jupyterDir    = "jupyter"   // a private environment, where the machine had no Jupyter
+	nvrtcDir      = "nvrtc"     // userdir.NVRTC
+	gorgoniaDir   = "gorgonia"  // cuda.h, libcuda.so and the go.mod of the second kernel
+	modulesDir    = "modules"   // a shared installation's GOMODCACHE
+	builtDir      = "built"     // its GOCACHE, from which the users' own are seeded
+	goDir         = "toolchain" // its copy of Go, if the users cannot reach the owner's
+	dataDir       = "data"      // a Jupyter data folder with this installation's kernel
+	stagingDir    = "staging"   // unfinished work, renamed into place when whole
 	manifestFile  = "gpunb.json"
 	lockFile      = "gpunb.lock"
 )
@@ -46,6 +49,8 @@ type manifest struct {
 	PrivateJupyter bool `json:"private_jupyter,omitempty"`
 	// CheckedJupyter holds the machine's own Jupyter programs that proved new enough: asking one takes a second.
 	CheckedJupyter []string `json:"checked_jupyter,omitempty"`
+	// SharedJupyter is the folder of the Jupyter that a shared installation found, which its users' PATH may lack.
+	SharedJupyter string `json:"shared_jupyter,omitempty"`
 	// NVRTCFailed keeps lab and run from waiting for the same failure each time.
 	NVRTCFailed bool `json:"nvrtc_failed,omitempty"`
 	// Gorgonia is a digest of what the second kernel was set up for, and GorgoniaFailed is like NVRTCFailed.
@@ -62,9 +67,16 @@ type manifest struct {
 type home struct {
 	dir      string
 	manifest manifest
+	// cellEnv is added to Go's environment for all that is built as a cell is.
+	cellEnv []string
 }
 
 func findHome() (*home, error) {
+	if dir := sharedHomeOfCommand(); dir != "" && os.Getenv("GPUNB_HOME") == "" {
+		if err := usePrefix(dir); err != nil {
+			return nil, err
+		}
+	}
 	dir, err := userdir.Home()
 	if err != nil {
 		return nil, err
@@ -119,7 +131,9 @@ func (h *home) lock(ctx context.Context, report progress) (unlock func(), err er
 			return err
 		})
 	}
-	if err != nil {
+	if errors.Is(err, fs.ErrPermission) && h.shared() {
+		return nil, fmt.Errorf("%w; only its owner can change a shared installation", err)
+	} else if err != nil {
 		return nil, err
 	}
 	if err := h.load(); err != nil {

@@ -1,4 +1,4 @@
-// Package install sets up gpunb's notebook kernel for one user, and starts Jupyter with it.
+// Package install sets up gpunb's notebook kernel for one user or for all, and starts Jupyter with it.
 // It holds the verbs of the gpunb command, in install/gpunb.
 package install
 
@@ -34,6 +34,8 @@ type plan struct {
 	// forUser adds what lies outside the installation: the entry in the user's Jupyter, and the lessons.
 	forUser bool
 	lessons string
+	// share makes an installation for all users. Any other plan leaves such an installation as it is.
+	share bool
 }
 
 // installer brings an installation up to a plan.
@@ -54,11 +56,19 @@ func ensure(ctx context.Context, out io.Writer, p plan) (*installer, error) {
 		return nil, err
 	}
 	in := &installer{home: h, progress: progress{out}, plan: p}
+	if h.shared() && !p.share {
+		return in, in.join(ctx)
+	}
 	if err := h.refuseForeign(); err != nil {
 		return nil, err
 	}
 	if in.source, err = h.findSource(); err != nil {
 		return nil, err
+	}
+	if p.share {
+		if err := h.markShared(); err != nil {
+			return nil, err
+		}
 	}
 	unlock, err := h.lock(ctx, in.progress)
 	if err != nil {
@@ -67,8 +77,13 @@ func ensure(ctx context.Context, out io.Writer, p plan) (*installer, error) {
 	defer unlock()
 
 	// Jupyter comes early because it is the likeliest to fail, and the builds are the longest.
-	steps := []func(context.Context) error{
-		in.begin, in.findGo, in.provideJupyter, in.provideKernel, in.provideNVRTC, in.provideGorgonia,
+	steps := []func(context.Context) error{in.begin, in.findGo, in.provideJupyter}
+	if p.share {
+		steps = append(steps, in.shareGo)
+	}
+	steps = append(steps, in.provideKernel, in.provideNVRTC, in.provideGorgonia)
+	if p.share {
+		steps = append(steps, in.shareNVRTC, in.openToAll)
 	}
 	if p.forUser {
 		steps = append(steps, in.registerKernel, in.copyLessons)
@@ -84,11 +99,20 @@ func ensure(ctx context.Context, out io.Writer, p plan) (*installer, error) {
 	return in, nil
 }
 
+// installCommand returns the command that repairs the installation.
+func (h *home) installCommand() string {
+	command := shellQuote(h.path(binDir, "gpunb")) + " install"
+	if h.shared() {
+		command += " --prefix " + shellQuote(h.dir)
+	}
+	return command
+}
+
 // begin clears away what an interrupted run left, and forgets finished work that is to be checked again.
 func (in *installer) begin(context.Context) error {
 	if in.plan.repair {
 		in.manifest.Library, in.manifest.CheckedJupyter, in.manifest.NVRTCFailed = "", nil, false
-		in.manifest.Gorgonia, in.manifest.GorgoniaFailed = "", false
+		in.manifest.Gorgonia, in.manifest.GorgoniaFailed, in.manifest.SharedJupyter = "", false, ""
 	}
 	return in.removeOwned(stagingDir)
 }

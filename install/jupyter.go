@@ -45,6 +45,8 @@ func (h *home) findJupyter(ctx context.Context, p jupyterProgram) (string, error
 	name := p.command
 	if h.manifest.PrivateJupyter {
 		name = h.path(jupyterDir, "bin", p.command)
+	} else if found := filepath.Join(h.manifest.SharedJupyter, name); filepath.IsAbs(found) && exists(found) {
+		name = found
 	}
 	path, err := exec.LookPath(name)
 	if err != nil {
@@ -61,7 +63,15 @@ func (h *home) findJupyter(ctx context.Context, p jupyterProgram) (string, error
 
 func (in *installer) provideJupyter(ctx context.Context) error {
 	var lack error
-	if in.jupyterPath, lack = in.findJupyter(ctx, in.plan.jupyter); lack == nil || ctx.Err() != nil {
+	in.jupyterPath, lack = in.findJupyter(ctx, in.plan.jupyter)
+	if lack == nil && in.plan.share && !in.manifest.PrivateJupyter {
+		if closed := closedFolder(in.jupyterPath); closed != "" {
+			lack = fmt.Errorf("other users cannot enter %s to reach %s", closed, in.jupyterPath)
+		} else {
+			in.manifest.SharedJupyter = filepath.Dir(in.jupyterPath)
+		}
+	}
+	if lack == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if err := in.claim(jupyterDir); err != nil {

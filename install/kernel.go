@@ -74,9 +74,12 @@ func (h *home) writeScript(name string) error {
 	}
 	var text bytes.Buffer
 	values := struct {
-		Home, Tools, Kernel, CellModule, Gorgonia, Go string
-		Cgo                                           cgoFlags
-	}{h.dir, h.path(toolsDir), h.path(toolsDir, plainKernel.script), h.path(cellModuleDir), h.path(gorgoniaDir), h.manifest.Go, h.cgoFlags()}
+		Home, Tools, Kernel, CellModule, Gorgonia, Go, Starter string
+		Cgo                                                    cgoFlags
+	}{h.dir, h.path(toolsDir), h.path(toolsDir, plainKernel.script), h.path(cellModuleDir), h.path(gorgoniaDir), h.manifest.Go, "", h.cgoFlags()}
+	if h.shared() {
+		values.Starter = h.path(binDir, "gpunb")
+	}
 	if err := script.Execute(&text, values); err != nil {
 		return err
 	}

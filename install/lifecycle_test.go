@@ -46,6 +46,7 @@ func TestLifecycle(t *testing.T) {
 		{"two installs at once finish it", installTwiceAtOnce},
 		{"a changed checkout is picked up and an edited lesson kept", pullAndInstall},
 		{"the doctor finds damage and install mends it", damageAndMend},
+		{"the doctor blames Go's cache", blameGoCache},
 		{"there is no NVRTC to be had", installWithoutNVRTC},
 		{"lab builds gopls once it serves", buildGopls},
 		{"uninstall removes only what was installed", uninstall},

@@ -39,7 +39,7 @@ func nvrtcReleases(target nvrtc.Target) ([]provision.Packages, error) {
 	case target == nvrtc.Target{}:
 		// The smaller releases, up to 12.6, fail at the debugging builds that the simulator checks.
 		return []provision.Packages{newest12}, nil
-	case target.CUDA < 12000:
+	case target.CUDA < oldestCUDA:
 		return nil, fmt.Errorf("the NVIDIA driver runs CUDA %d; update it to one for CUDA 12 or later", target.CUDA/1000)
 	case target.CUDA < 13000 || target.Arch < 75:
 		return []provision.Packages{newest12}, nil
@@ -61,7 +61,7 @@ func (in *installer) provideNVRTC(ctx context.Context) error {
 	if err != nil && ctx.Err() == nil {
 		in.manifest.NVRTCFailed = true
 		in.say("Notice: there is no NVRTC, so CUDA source cannot be compiled. The primitives still work, on the CPU.\n"+
-			"  %s\n  To try again: %s install", reason(err), shellQuote(in.path(binDir, "gpunb")))
+			"  %s\n  To try again: %s", reason(err), in.installCommand())
 	}
 	return ctx.Err()
 }
@@ -71,23 +71,16 @@ func (h *home) fetchNVRTC(ctx context.Context, target nvrtc.Target) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(h.claim(nvrtcDir), h.claim(stagingDir)); err != nil {
-		return err
-	}
-	staged := h.path(stagingDir, nvrtcDir)
-	if err := os.MkdirAll(h.path(stagingDir), 0o755); err != nil {
-		return err
-	}
-	for _, release := range releases {
-		err = provision.Into(ctx, staged, release)
-		if err == nil || ctx.Err() != nil || errors.Is(err, provision.ErrNoManager) {
-			break
+	err = h.replaceOwned(nvrtcDir, func(staged string) (err error) {
+		for _, release := range releases {
+			err = provision.Into(ctx, staged, release)
+			if err == nil || ctx.Err() != nil || errors.Is(err, provision.ErrNoManager) {
+				break
+			}
 		}
-	}
-	if err != nil {
 		return err
-	}
-	if err := errors.Join(os.RemoveAll(h.path(nvrtcDir)), os.Rename(staged, h.path(nvrtcDir))); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	_, err = nvrtc.Find(target)

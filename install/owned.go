@@ -15,7 +15,7 @@ import (
 const claimsDir = "gpunb.made"
 
 // wholeDirs are replaced and removed with all that they hold, so each must be claimed before it is made.
-var wholeDirs = []string{libraryDir, jupyterDir, nvrtcDir, gorgoniaDir, stagingDir}
+var wholeDirs = []string{libraryDir, jupyterDir, nvrtcDir, gorgoniaDir, modulesDir, builtDir, goDir, stagingDir}
 
 // ownFiles lists what gpunb writes outside wholeDirs, in folders where the user may keep files too.
 func (h *home) ownFiles() []string {
@@ -102,6 +102,21 @@ func (h *home) removeOwned(dir string) error {
 		return nil
 	}
 	return os.RemoveAll(h.path(dir))
+}
+
+// replaceOwned replaces dir, one of wholeDirs, with the folder that fill makes, once that is whole.
+func (h *home) replaceOwned(dir string, fill func(staged string) error) error {
+	if err := errors.Join(h.claim(dir), h.claim(stagingDir)); err != nil {
+		return err
+	}
+	staged := h.path(stagingDir, dir)
+	if err := os.MkdirAll(h.path(stagingDir), 0o755); err != nil {
+		return err
+	}
+	if err := fill(staged); err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(h.path(dir)), os.Rename(staged, h.path(dir)))
 }
 
 // removeAll removes what gpunb made, and each folder that this leaves empty.

@@ -30,7 +30,7 @@ func plant(t *testing.T, h *home, files ...string) {
 // uninstallLeaves uninstalls, and requires exactly these files to stay.
 func uninstallLeaves(t *testing.T, h *home, want ...string) {
 	t.Helper()
-	must(t, uninstall(t.Context(), io.Discard))
+	must(t, uninstall(t.Context(), io.Discard, false))
 	var left []string
 	must(t, fs.WalkDir(os.DirFS(h.dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -98,7 +98,7 @@ func TestAKilledInstallIsRemovedWhole(t *testing.T) {
 	must(t, err)
 	must(t, writeJSON(entry, in.kernelSpec(plainKernel))) // which no manifest records
 	must(t, in.refuseForeign())
-	must(t, uninstall(t.Context(), io.Discard))
+	must(t, uninstall(t.Context(), io.Discard, false))
 	if exists(in.dir) || exists(entry) {
 		t.Error("the folder or the kernel entry is still there")
 	}

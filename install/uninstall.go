@@ -7,7 +7,8 @@ import (
 )
 
 // uninstall removes the installation and its kernel entries. The lessons, and all other files of the user's, stay.
-func uninstall(ctx context.Context, out io.Writer) error {
+// A shared installation goes only if it was named with --prefix.
+func uninstall(ctx context.Context, out io.Writer, named bool) error {
 	report := progress{out}
 	h, err := findHome()
 	if err != nil {
@@ -16,6 +17,9 @@ func uninstall(ctx context.Context, out io.Writer) error {
 	if !h.installed() {
 		report.say("Nothing is installed in %s.", h.dir)
 		return nil
+	}
+	if h.shared() && !named {
+		return h.leave(report)
 	}
 	unlock, err := h.lock(ctx, report)
 	if err != nil {

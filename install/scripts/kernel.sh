@@ -7,4 +7,8 @@ export GPUNB_KERNEL_PID=$$
 # cgo doubles the time that a cell takes to link.
 export CGO_ENABLED="${CGO_ENABLED:-0}"
 # A cell's errors reach the notebook, so GoNB's log would only repeat them in the terminal.
-exec gonb -raw_error -logtostderr=false -log_file=/dev/null -stderrthreshold=FATAL -kernel "$1"
+set -- gonb -raw_error -logtostderr=false -log_file=/dev/null -stderrthreshold=FATAL -kernel "$1"
+# A shared installation first gives the kernel its user's build cache, and a GPU.
+starter={{quote .Starter}}
+[ -z "$starter" ] || exec "$starter" kernel "$@"
+exec "$@"

@@ -40,15 +40,13 @@ func LacksIPC(c *Card) bool {
 	return cuDeviceGetAttribute.call(uintptr(unsafe.Pointer(&supported)), attrIPCSupported, uintptr(c.handle)) == success && supported == 0
 }
 
-// Export allocates memory that other processes can import.
+// Export allocates memory that other processes can import. size must be whole pages of 2 MiB, since a handle shares those.
 func Export(c *Card, size int) (driver.Memory, Handle, error) {
-	// The driver packs smaller allocations into one page, and a handle shares the whole of it.
-	const page = 2 << 20
 	var handle Handle
 	if err := reopen(c); err != nil {
 		return driver.Memory{}, handle, err
 	}
-	memory, err := c.Alloc((size + page - 1) / page * page)
+	memory, err := c.Alloc(size)
 	if err != nil {
 		return memory, handle, err
 	}

@@ -2,12 +2,19 @@
 package cuda
 
 import (
+	"fmt"
 	"runtime"
 	"sync"
 
 	"github.com/ebitengine/purego"
 
 	"github.com/gpunb/gpunb/internal/fault"
+)
+
+// Two kinds of fault.ErrUnavailable that have cures of their own.
+var (
+	ErrNoDriver  = fmt.Errorf("no driver: %w", fault.ErrUnavailable)
+	ErrOldDriver = fmt.Errorf("old driver: %w", fault.ErrUnavailable)
 )
 
 // entry is a function of the driver. Its address is 0 until the library is loaded.
@@ -97,14 +104,14 @@ var load = sync.OnceValue(func() error {
 			return resolve(library)
 		}
 	}
-	return fault.New(fault.ErrUnavailable, "no NVIDIA driver is installed (libcuda.so.1 was not found)")
+	return fault.New(ErrNoDriver, "no NVIDIA driver is installed (libcuda.so.1 was not found)")
 })
 
 func resolve(library uintptr) error {
 	for _, e := range entries {
 		address, err := purego.Dlsym(library, e.name)
 		if err != nil {
-			return fault.New(fault.ErrUnavailable, "the NVIDIA driver is too old: it lacks %s; update it", e.name)
+			return fault.New(ErrOldDriver, "the NVIDIA driver is too old: it lacks %s; update it", e.name)
 		}
 		e.address = address
 	}

@@ -135,7 +135,7 @@ func (c *Call) Alloc(size int) *pool.Buffer {
 	if buffer == nil {
 		var err error
 		aside(waiting, c.Device, func() { buffer, err = c.Device.Pool.Alloc(size, c.stream) })
-		if errors.Is(err, fault.ErrOutOfMemory) {
+		if errors.Is(err, fault.ErrOutOfMemory) && !errors.Is(err, pool.ErrOverCap) {
 			p := c.Device.Driver.Properties()
 			err = fault.New(fault.ErrOutOfMemory,
 				"out of memory on %s: %s more are needed, and this process uses %s of its %s; "+

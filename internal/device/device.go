@@ -49,8 +49,9 @@ type launchRecord struct {
 
 // New wraps a driver.
 func New(d driver.Device) *Device {
+	p := d.Properties()
 	return &Device{
-		Driver: d, isGPU: d.Properties().Arch != 0, Pool: pool.New(d),
+		Driver: d, isGPU: p.Arch != 0, Pool: pool.New(pool.BudgetOf(p.Name).Limit(d)),
 		stager: stager{Staging: DefaultStaging}, own: map[string]*ownKernel{},
 	}
 }

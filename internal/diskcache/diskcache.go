@@ -29,7 +29,7 @@ func Open() (*Cache, error) {
 		return nil, err
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("%w; set GPUNB_CACHE to a folder that you can write", err)
+		return nil, unwritable(err, dir, "GPUNB_CACHE")
 	}
 	info, err := os.Stat(dir)
 	if err != nil {
@@ -69,12 +69,32 @@ func Check() (Status, error) {
 		status.Entries++
 		status.Bytes += file.Size()
 	}
-	trial := KeyOf("trial")
-	if err := c.write(trial, encode(trial, nil)); err != nil {
-		return status, fmt.Errorf("%w; free some space, or set GPUNB_CACHE to a folder that you can write", err)
+	return status, TryWrite(c.dir, "GPUNB_CACHE")
+}
+
+// TryWrite says why a cache in dir cannot take another entry, and what to do. variable is the one that moves it.
+func TryWrite(dir, variable string) error {
+	const typicalEntry = 256 << 10
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		c, trial := Cache{dir: dir}, KeyOf("trial")
+		err = c.write(trial, make([]byte, typicalEntry))
+		_ = os.Remove(c.path(trial)) // another process's trial may have removed it
 	}
-	_ = os.Remove(c.path(trial)) // another process's trial may have removed it
-	return status, nil
+	return unwritable(err, dir, variable)
+}
+
+func unwritable(err error, dir, variable string) error {
+	var cause syscall.Errno
+	switch {
+	case !errors.As(err, &cause):
+		return err
+	case cause == syscall.ENOSPC || cause == syscall.EDQUOT:
+		return fmt.Errorf("%s is full (%w); free some space, or set %s to a folder on another disk", dir, cause, variable)
+	case cause == syscall.EROFS || errors.Is(cause, os.ErrPermission):
+		return fmt.Errorf("%s is read-only (%w); make it writable, or set %s to a folder that you can write", dir, cause, variable)
+	}
+	return fmt.Errorf("%w; set %s to a folder that you can write", err, variable)
 }
 
 func (c *Cache) path(key Key) string { return filepath.Join(c.dir, key.String()+entrySuffix) }

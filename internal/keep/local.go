@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/driver"
+	"github.com/gpunb/gpunb/internal/pool"
 )
 
 // inProcess is the store of a program that is not a cell. Each entry counts as a use of its region.
@@ -35,8 +36,9 @@ func (s *inProcess) entries() []Entry {
 func (s *inProcess) put(e Entry, d *device.Device, fill func(driver.Memory)) (*region, error) {
 	e.Block, e.InHost = rand.Uint64()|1, !d.IsGPU()
 	r, err := openRegion(e.Block, d, func(r *region) error {
-		memory, err := d.Driver.Alloc(max(e.Bytes, 1))
-		r.memory, r.unmap = memory, func() { _ = d.Driver.Free(memory) }
+		allocator := pool.BudgetOf(e.Device).Limit(d.Driver)
+		memory, err := allocator.Alloc(max(e.Bytes, 1))
+		r.memory, r.unmap = memory, func() { _ = allocator.Free(memory) }
 		return err
 	})
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/keep/wire"
 	"github.com/gpunb/gpunb/internal/notebook"
+	"github.com/gpunb/gpunb/internal/pool"
 )
 
 // remote is the store of a notebook: its kernel's holder.
@@ -124,6 +125,12 @@ func (s *remote) reserve(e Entry, d *device.Device) (*lease, *region, error) {
 }
 
 func (s *remote) reserveAs(e Entry, d *device.Device) (*lease, *region, error) {
+	// By the time that the holder has answered, its ledger counts the block.
+	budget, size := pool.BudgetOf(e.Device), wire.Footprint(e)
+	if err := budget.Take(size); err != nil {
+		return nil, nil, err
+	}
+	defer budget.Return(size)
 	l, err := s.dialOrStart()
 	if err != nil {
 		return nil, nil, err

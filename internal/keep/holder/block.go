@@ -10,6 +10,7 @@ import (
 	"github.com/gpunb/gpunb/internal/cuda"
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/keep/wire"
+	"github.com/gpunb/gpunb/internal/pool"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -33,16 +34,23 @@ func (b *block) release() {
 	}
 }
 
-func reserve(entry wire.Entry) (item, error) {
+func reserve(entry wire.Entry, ledger *pool.Ledger) (item, error) {
 	var b *block
 	var err error
-	if size := max(entry.Bytes, 1); entry.InHost {
+	size := wire.Footprint(entry)
+	if entry.InHost {
 		b, err = hostBlock(size)
 	} else {
 		b, err = gpuBlock(entry.Device, size)
 	}
 	if err != nil {
 		return item{}, err
+	}
+	budget, free := pool.BudgetOf(entry.Device), b.free
+	ledger.Post(budget, size)
+	b.free = func() {
+		free()
+		ledger.Post(budget, -size)
 	}
 	entry.Block = rand.Uint64() | 1
 	return item{entry, b.retain()}, nil

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/keep/wire"
+	"github.com/gpunb/gpunb/internal/pool"
 )
 
 // Run serves the socket that is standard input, until the kernel ends or ctx does. args holds the kernel's process id.
@@ -32,7 +33,12 @@ func Run(ctx context.Context, args []string) error {
 	}
 	listener.SetUnlinkOnClose(true)
 	defer listener.Close()
-	go serve(listener, os.Geteuid())
+	var ledger *pool.Ledger
+	if folder := os.Getenv("GONB_TMP_DIR"); folder != "" {
+		ledger, _ = pool.OpenLedger(folder) // where GoNB cannot write, no further cell is built
+	}
+	defer ledger.Close()
+	go serve(listener, os.Geteuid(), ledger)
 
 	ended := make(chan error, 1)
 	go func() { ended <- awaitExit(kernel) }()
@@ -46,8 +52,9 @@ func Run(ctx context.Context, args []string) error {
 
 // table is what is kept.
 type table struct {
-	mu   sync.Mutex
-	kept map[string]item
+	mu     sync.Mutex
+	kept   map[string]item
+	ledger *pool.Ledger
 }
 
 type item struct {
@@ -56,8 +63,8 @@ type item struct {
 }
 
 // serve answers the given user until the listener is closed.
-func serve(listener *net.UnixListener, user int) {
-	t := &table{kept: map[string]item{}}
+func serve(listener *net.UnixListener, user int, ledger *pool.Ledger) {
+	t := &table{kept: map[string]item{}, ledger: ledger}
 	for {
 		switch conn, err := listener.AcceptUnix(); {
 		case errors.Is(err, net.ErrClosed):
@@ -107,7 +114,7 @@ func (t *table) answer(request wire.Request, lease *item) (reply wire.Reply, err
 		return reply, fmt.Errorf("request %d is out of turn", request.Op)
 	}
 	if request.Op == wire.Reserve {
-		*lease, err = reserve(asked)
+		*lease, err = reserve(asked, t.ledger)
 		return reply, err
 	}
 	if request.Op == wire.Commit {

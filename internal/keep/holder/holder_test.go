@@ -21,7 +21,7 @@ func start(t *testing.T, user int) (dial func() *net.UnixConn) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = errors.Join(listener.Close(), os.RemoveAll(folder)) })
-	go serve(listener, user)
+	go serve(listener, user, nil)
 	return func() *net.UnixConn {
 		conn, err := net.DialUnix("unix", nil, wire.Address(folder))
 		if err != nil {

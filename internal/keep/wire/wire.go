@@ -44,6 +44,17 @@ type Entry struct {
 	Block uint64
 }
 
+// Footprint returns the memory that e's block takes. A GPU's driver packs small allocations into one page,
+// and a handle would share the whole of it, so there a block is whole pages.
+func Footprint(e Entry) int {
+	const page = 2 << 20
+	size := max(e.Bytes, 1)
+	if e.InHost {
+		return size
+	}
+	return (size + page - 1) / page * page
+}
+
 // Op is what a request asks for.
 type Op int
 
