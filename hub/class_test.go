@@ -44,6 +44,7 @@ func newAccount(t *testing.T, root, name string, options ...string) account {
 	a := account{name: name, password: rand.Text(), home: filepath.Join(root, name)}
 	run(t, exec.Command("useradd", append(options, "--no-create-home", "--no-log-init", "--user-group", "--home-dir", a.home, name)...))
 	t.Cleanup(func() {
+		// userdel refuses while the user has a process, so this also checks that kernels and holders end with the hub.
 		await(t, name+"'s processes to end", func() bool { return exec.Command("userdel", name).Run() == nil })
 	})
 	setPassword := exec.Command("chpasswd")
@@ -146,7 +147,7 @@ func workAlone(t *testing.T, a account, command string) {
 	start := time.Now()
 	run(t, a.command(t, command, "run", notebook))
 	t.Logf("from no cache to a first cell, with the start of Jupyter: %.1f s", time.Since(start).Seconds())
-	mentions(t, notebooktest.Saved(t, notebook)[0].Plain, "1 2 3")
+	mentions(t, notebooktest.Saved(t, notebook)[0].Plain, "1  2  3")
 	mentions(t, run(t, a.command(t, command, "doctor")), "compiles offline", "ok      Cache")
 	printed, _ := a.command(t, command, "uninstall", "--prefix", filepath.Join(command, "..", "..")).CombinedOutput()
 	mentions(t, string(printed), "only its owner")

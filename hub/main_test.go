@@ -3,6 +3,7 @@ package hub_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -34,10 +35,11 @@ func mentions(t *testing.T, text string, wanted ...string) {
 func together(t *testing.T, name string, n int, run func(t *testing.T, i int)) {
 	t.Helper()
 	var all sync.WaitGroup
+	passed := make([]bool, n)
 	for i := range n {
-		all.Go(func() { t.Run(fmt.Sprint(name, " ", i), func(t *testing.T) { run(t, i) }) })
+		all.Go(func() { passed[i] = t.Run(fmt.Sprint(name, " ", i), func(t *testing.T) { run(t, i) }) })
 	}
-	if all.Wait(); t.Failed() {
+	if all.Wait(); slices.Contains(passed, false) {
 		t.FailNow()
 	}
 }
