@@ -81,3 +81,30 @@ func TestKeysChooseTheirRoute(t *testing.T) {
 		}
 	}
 }
+
+// The simulator has a T4's shared memory, which never gives a group 1,024 threads.
+func TestLargeGroupsSortInTheSimulator(t *testing.T) {
+	t.Parallel()
+	nvrtctest.Require(t)
+	card := cpu.New("sim")
+	card.Properties().MaxSharedPerBlock = h100.MaxSharedPerBlock
+	sim, r := device.New(card), rand.New(rand.NewPCG(1, 0))
+	n := largeGroup(&h100, 4, 0).size()
+	// Few distinct keys crowd the bins, and so are sorted by digits.
+	for _, distinct := range []uint32{1 << 20, 100} {
+		want := make([]uint32, n)
+		for i := range want {
+			want[i] = r.Uint32N(distinct) << 12
+		}
+		got := slices.Clone(want)
+		sim.Do("test", nil, func(call *device.Call) {
+			keys := arrayOf[uint32](t, n).Like(call)
+			_, _ = binary.Encode(keys.Host, binary.LittleEndian, got) // the sizes agree
+			sortEach(Primitives{}, call, keys, primitive.Array{})
+			_, _ = binary.Decode(keys.Host, binary.LittleEndian, got)
+		})
+		if slices.Sort(want); !slices.Equal(got, want) {
+			t.Errorf("%d keys of up to %d values are not sorted", n, distinct)
+		}
+	}
+}
