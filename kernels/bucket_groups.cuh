@@ -41,8 +41,8 @@ __device__ void planGroups(SortPlan* plan, Span* groups, unsigned* digitCounts, 
   if (threadIdx.x == 0) listed = 0;
   findStarts<Threads>(starts, totals, 1 << bits);
   const auto keysOf = [&](int node, int depth) {
-    const unsigned start = starts[padded(node << bits - depth)];
-    return Span{start, starts[padded(node + 1 << bits - depth)] - start};
+    const unsigned start = starts[padded(node << (bits - depth))];
+    return Span{start, starts[padded((node + 1) << (bits - depth))] - start};
   };
 
   // 1. Go down the tree until every node fits, from the depth at which an average one is about to.

@@ -8,8 +8,9 @@ template <class Key, class Value, int Threads, int Rows, int BinBits>
 struct alignas(16) GroupStorage {
   static constexpr int kThreads = Threads, kWarps = Threads / kLanes, kRows = Rows, kCapacity = Threads * Rows;
   static constexpr int kBinBits = BinBits, kBins = 1 << BinBits;
-  // The keys that a lane settles: an even number, so many that 30 lanes cover a warp's rows.
-  static constexpr int kRun = Rows < 12 ? 12 : (Rows * kLanes + 59) / 60 * 2;
+  // The keys that a lane settles: an even number, so many that all lanes but the outer two cover a warp's rows.
+  static constexpr int kOwnLanes = kLanes - 2;
+  static constexpr int kRun = Rows < 12 ? 12 : (Rows * kLanes + 2 * kOwnLanes - 1) / (2 * kOwnLanes) * 2;
   static_assert(kRun < kLanes - 1, "a count of up to kRun + 1 is kept as a bit of a word");
 
   Key keys[kCapacity + kLanes];  // with room to pad the last run

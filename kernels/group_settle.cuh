@@ -37,7 +37,7 @@ __device__ void putInOrder(Entry& low, Entry& high) {
 template <class Key, class Value, class Storage>
 __device__ void settle(Storage& shared, int length, int rounds) {
   using Entry = Entry<Key, kHasValues<Value>>;
-  constexpr int kRun = Storage::kRun, kOwnLanes = kLanes - 2;
+  constexpr int kRun = Storage::kRun, kOwnLanes = Storage::kOwnLanes;
   const int warpStart = warpIndex() * kOwnLanes * kRun, start = warpStart + (laneIndex() - 1) * kRun;
   const bool hasRun = 0 <= start && start < length;
   const bool hasLeft = laneIndex() > 0 && start > 0, hasRight = laneIndex() < kLanes - 1 && start + kRun < length;

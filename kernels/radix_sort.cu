@@ -82,7 +82,7 @@ __global__ __launch_bounds__(Threads, BlocksPerProcessor) void sortPass(
   if (kHasValues<Value> && valuesIn) prefetchTile<Threads, kTile>(valuesIn, tileStart, n);
 
   // The order within a digit is free if equal ranks mean equal keys, and the earlier passes found this tile's keys
-  // alike. Those passes have sorted it, so its ends tell.
+  // alike. Those passes have sorted it, so its ends tell. Integers differ in the same bits as their ranks.
   bool orderMatters = true;
   if constexpr (!IsFloat && !kHasValues<Value>) {
     if (length == kTile && endBit - beginBit == 8 * sizeof(Key)) {

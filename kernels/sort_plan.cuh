@@ -37,12 +37,14 @@ __device__ inline Pass plannedPass(const SortPlan& plan, int later, Source sourc
   if (plan.groups > 0) {
     const int lowBit = plan.lowBit, middle = lowBit + plan.bits / 2, top = lowBit + plan.bits;
     if (later == 0) return {1, 1, middle, digitMask(middle, top), lowBit};
-    return {1 - later, 0, lowBit, digitMask(lowBit, middle), lowBit};
+    if (later > 1) return {-1};
+    return {0, 0, lowBit, digitMask(lowBit, middle), lowBit};
   }
   unsigned digits = source == Source::kOutput && !plan.unsorted ? 0 : plan.liveDigits;
   // A pass on a digit that never varies is a copy. One is added if the keys would not end in the output.
   const bool odd = __popc(digits) % 2 == 1;
-  if (source == Source::kElsewhere ? digits == 0 : odd == (source == Source::kOutput)) digits |= digits + 1;
+  const bool astray = source == Source::kOutput ? odd : source == Source::kSpare ? !odd : digits == 0;
+  if (astray) digits |= digits + 1;  // sets the lowest bit that is clear
   const int ordinal = __popc(digits) - 1 - later;
   if (ordinal < 0) return {ordinal};
   for (int i = 0; i < ordinal; i++) digits &= digits - 1;

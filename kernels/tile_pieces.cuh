@@ -59,7 +59,7 @@ struct TilePieces {
         const Count at = piece.start + offset;
 #pragma unroll
         for (int row = 0; row < kWidth; row += kLanes) {
-          if (unsigned(offset + row) >= length) continue;
+          if (unsigned(offset + row) >= length) continue;  // a lane before the start wraps around
           (keysOut + at)[row] = (keys + place)[row];
           if constexpr (kHasValues<Value>) (valuesOut + at)[row] = (values + place)[row];
         }

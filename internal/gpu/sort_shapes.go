@@ -39,7 +39,7 @@ type sortTile struct {
 
 // chooseTile returns the largest tile that fits in registers and shared memory, and of which n gives most processors one.
 func chooseTile(card *driver.Properties, n, keyBytes, valueBytes int) sortTile {
-	// Each shape has 128 registers for each thread.
+	// Each shape has 128 registers for each thread, and the rows that were fastest within them on an H100.
 	t := sortTile{sortShape{256, 72, 2, keyBytes, valueBytes}, 4}
 	if valueBytes > 0 {
 		t.rows = 48
@@ -51,8 +51,10 @@ func chooseTile(card *driver.Properties, n, keyBytes, valueBytes int) sortTile {
 	if n+largestTile >= 1<<30 { // two bits of a word in digit_chain.cuh are its state
 		t.countBytes = 8
 	}
-	// Out of the cache, long runs matter more to pairs than a second block does. Bytes need them to outweigh 8-byte counts.
-	if valueBytes > 0 && n*(keyBytes+valueBytes) > 2*card.L2Bytes || t.countBytes*digits*10 > t.size()*keyBytes {
+	// Out of the cache, long runs matter more to pairs than a second block does.
+	pairsOutgrowCache := valueBytes > 0 && n*(keyBytes+valueBytes) > 2*card.L2Bytes
+	chainOverATenth := 10*t.countBytes*digits > t.size()*keyBytes // of the keys' own memory
+	if pairsOutgrowCache || chainOverATenth {
 		t.threads, t.rows, t.blocksPerProcessor = 512, min(t.rows, 48), 1
 	}
 	for !t.fits(card, t.sharedBytes()) {
