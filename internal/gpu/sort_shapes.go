@@ -29,7 +29,7 @@ func (s sortShape) placesBytes() int { return s.threads / lanes * digits * 4 }
 func (s sortShape) valuesBytes() int { return max(s.size()*s.valueBytes, noValues) }
 
 func (s sortShape) fits(card *driver.Properties, sharedBytes int) bool {
-	return sharedBytes+reservedShared <= (card.MaxSharedPerBlock+reservedShared)/s.blocksPerProcessor
+	return sharedBytes+reservedShared <= card.MaxSharedPerBlock/s.blocksPerProcessor
 }
 
 type sortTile struct {

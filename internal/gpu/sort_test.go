@@ -20,7 +20,7 @@ func TestSortTilesFitEveryCard(t *testing.T) {
 				for _, n := range []int{1, 1 << 20, 1 << 22, 1 << 24, 1<<30 - 1, 1 << 33} {
 					tile := chooseTile(&card, n, keyBytes, valueBytes)
 					padded := ceilDiv(n, max(tile.size(), 1)) * tile.size()
-					if tile.rows < 4 || tile.size() >= 1<<15 || tile.sharedBytes() > card.MaxSharedPerBlock || tile.countBytes == 4 && padded >= 1<<30 {
+					if tile.rows < 4 || tile.size() >= 1<<15 || tile.sharedBytes()+reservedShared > card.MaxSharedPerBlock || tile.countBytes == 4 && padded >= 1<<30 {
 						t.Errorf("sm_%d, n = %d: tile %+v with %d shared bytes", card.Arch, n, tile, tile.sharedBytes())
 					}
 				}
