@@ -143,6 +143,7 @@ func launch(a []uintptr) error {
 	if words > count { // cu copies one word of each parameter, and would cut a struct short
 		return errBeyondCu
 	}
+	scrubParameterBlocks(count)
 	return as[cu.Function](a[0]).Launch(int(a[1]), int(a[2]), int(a[3]), int(a[4]), int(a[5]), int(a[6]), int(a[7]),
 		as[cu.Stream](a[8]), unsafe.Slice(as[*unsafe.Pointer](a[9]), count))
 }
