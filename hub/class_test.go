@@ -203,8 +203,9 @@ func (s *student) lookAtOthers(t *testing.T, number int, class []student, prefix
 		}
 	}
 	mentions(t, s.must(t, cell.String()), want...)
-	if writable := run(t, s.command(t, "find", prefix, "-writable", "-o", "!", "-readable", "!", "-name", "gpunb.lock")); writable != "" {
-		t.Errorf("in the installation, a student can write or cannot read:\n%s", writable)
+	// Whoever could read a lock could take it.
+	if wrong := run(t, s.command(t, "find", prefix, "-writable", "-o", "!", "-readable", "!", "-name", "*lock")); wrong != "" {
+		t.Errorf("in the installation, a student can write or cannot read:\n%s", wrong)
 	}
 	if sockets, _ := filepath.Glob(s.home + "/.jupyter/run/kernel-*-ipc-*"); len(sockets) == 0 {
 		t.Error("the kernel's sockets are not in the student's own folder")

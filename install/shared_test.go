@@ -16,13 +16,16 @@ import (
 // The test in hub has real users. Here the owner plays one, with a home and caches that are new.
 func TestSharedInstallation(t *testing.T) {
 	site := smallSite(t)
+	write(t, filepath.Join(site.Checkout, "gpunb", "imports.go"), "package gpunb\n\nimport _ \"flag\"\n") // as every cell does
 	prefix := filepath.Join(t.TempDir(), "for all")
-	install := with(site.Command(t.Context(), "install", "--prefix", prefix), "GOPROXY=off")
-	install.Dir = site.Checkout
 	// Jupyter must be one that all can reach, or another would be fetched.
-	install.Env = append(install.Env, "PATH="+publicJupyter(t)+":"+os.Getenv("PATH"))
-	mentions(t, exits(t, 0, install), "Installed for all users", "not every user may enter")
-	check(t, os.RemoveAll(site.Checkout))
+	path := "PATH=" + publicJupyter(t) + ":" + os.Getenv("PATH")
+	install := func(t *testing.T) string {
+		cmd := with(site.Command(t.Context(), "install", "--prefix", prefix), "GOPROXY=off", path)
+		cmd.Dir = site.Checkout
+		return exits(t, 0, cmd)
+	}
+	mentions(t, install(t), "Installed for all users", "not every user may enter")
 	if exists(site.JupyterData) || exists(site.Home) {
 		t.Error("the owner's own folders were changed")
 	}
@@ -63,7 +66,7 @@ func TestSharedInstallation(t *testing.T) {
 			}
 			return nil
 		}))
-		if compiled > 2 || links < 50 { // the cell, and package flag, which the small library does not import
+		if compiled != 1 || links < 40 {
 			t.Errorf("the user's cache has %d packages of its own and %d lasting links", compiled, links)
 		}
 	})
@@ -115,6 +118,21 @@ func TestSharedInstallation(t *testing.T) {
 		write(t, file, "")
 		env := []string{"GPUNB_CACHE=" + file, "TMPDIR=" + t.TempDir()}
 		mentions(t, runCells(t, env, importLibrary+"%%\nfmt.Println(gpunb.Release)")[0].Stdout, "first")
+	})
+	t.Run("a user gets an update, and can allow other modules", func(t *testing.T) {
+		release(t, site, "second")
+		install(t)
+		check(t, os.RemoveAll(site.Checkout))
+		exits(t, 0, guest("install"))
+		mentions(t, read(t, filepath.Join(home, "mine", "untouched.ipynb")), "second")
+		mentions(t, read(t, filepath.Join(home, "mine", "edited.ipynb")), "my work")
+
+		allow := "%env GOMODCACHE " + filepath.Join(home, "modules")
+		for _, setting := range moduleProxy(t, "example.com/answer", "v1.0.0", "package answer\n\nconst Is = 42\n") {
+			allow += "\n%env " + strings.Replace(setting, "=", " ", 1)
+		}
+		cells := runCells(t, nil, allow, importLibrary+"import \"example.com/answer\"\n%%\nfmt.Println(gpunb.Release, answer.Is)")
+		mentions(t, cells[1].Stdout, "second 42")
 	})
 	t.Run("only its name removes it", func(t *testing.T) {
 		check(t, os.Remove(filepath.Join(prefix, "tools", "goimports")))

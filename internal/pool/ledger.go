@@ -12,7 +12,7 @@ import (
 // So a cell that keeps nothing can count them, and still link none of the code that talks to the holder.
 // The file counts only while it is locked, which ends with the holder.
 const (
-	ledgerName = "/gpunb-kept.v1"
+	ledgerName = "/gpunb-ledger.v1"
 	wordBytes  = 8
 )
 
