@@ -34,7 +34,7 @@ func fakeDriver(t *testing.T, lacking string) string {
 	}
 	dir := t.TempDir()
 	write(t, filepath.Join(dir, "stubs.c"), stubs.String())
-	exits(t, 0, exec.Command("gcc", "-shared", "-fPIC", "-o", filepath.Join(dir, "libcuda.so.1"), "testdata/driver.c", filepath.Join(dir, "stubs.c")))
+	exits(t, 0, exec.Command("gcc", "-shared", "-fPIC", "-o", dir+"/libcuda.so.1", "testdata/driver.c", dir+"/stubs.c"))
 	t.Setenv("CUDA_VISIBLE_DEVICES", "") // to restore it afterwards
 	check(t, os.Unsetenv("CUDA_VISIBLE_DEVICES"))
 	return "LD_LIBRARY_PATH=" + dir

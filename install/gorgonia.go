@@ -40,7 +40,8 @@ func (in *installer) provideGorgonia(ctx context.Context) error {
 		return fmt.Errorf("the notebook asks for the kernel %q, which cannot be set up: %s", gorgoniaKernel.name, reason(err))
 	}
 	in.manifest.GorgoniaFailed = true
-	in.say("Notice: there is no kernel for gorgonia/cu. All else works without it.\n  %s\n  To try again: %s", reason(err), in.installCommand())
+	in.say("Notice: there is no kernel for gorgonia/cu. All else works without it.\n  %s\n  To try again: %s",
+		reason(err), in.installCommand())
 	return nil
 }
 

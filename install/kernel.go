@@ -76,7 +76,10 @@ func (h *home) writeScript(name string) error {
 	values := struct {
 		Home, Tools, Kernel, CellModule, Gorgonia, Go, Starter string
 		Cgo                                                    cgoFlags
-	}{h.dir, h.path(toolsDir), h.path(toolsDir, plainKernel.script), h.path(cellModuleDir), h.path(gorgoniaDir), h.manifest.Go, "", h.cgoFlags()}
+	}{
+		h.dir, h.path(toolsDir), h.path(toolsDir, plainKernel.script), h.path(cellModuleDir), h.path(gorgoniaDir),
+		h.manifest.Go, "", h.cgoFlags(),
+	}
 	if h.shared() {
 		values.Starter = h.path(binDir, "gpunb")
 	}

@@ -40,7 +40,8 @@ func installShared(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	command := shellQuote(in.path(binDir, "gpunb"))
-	in.say("Installed for all users in %s.\n  Each of them runs: %s lab\n  Or, for a Jupyter of their own: %s install", in.dir, command, command)
+	in.say("Installed for all users in %s.\n  Each of them runs: %s lab\n  Or, for a Jupyter of their own: %s install",
+		in.dir, command, command)
 	if closed := closedFolder(in.dir); closed != "" {
 		in.say("Notice: not every user may enter %s. Open it to your users, or install elsewhere.", closed)
 	}

@@ -86,7 +86,8 @@ func Put(c *device.Call, e Entry, src driver.Memory) (*pool.Buffer, uint64, erro
 		r, err = s.put(e, d, fill)
 	}
 	if errors.Is(err, pool.ErrOverCap) {
-		err = fault.New(pool.ErrOverCap, "%q was not kept: %s\nNothing was changed; %s", e.Name, fault.In("", err).Message, inventoryOf(s))
+		err = fault.New(pool.ErrOverCap, "%q was not kept: %s\nNothing was changed; %s",
+			e.Name, fault.In("", err).Message, inventoryOf(s))
 	} else if errors.Is(err, fault.ErrOutOfMemory) {
 		err = fault.New(fault.ErrOutOfMemory, "out of memory on %s: keeping %q takes %s more (%s), and nothing was changed; Forget or Free other arrays; %s",
 			e.Place, e.Name, units.Bytes(e.Bytes), fault.In("", err).Message, inventoryOf(s))

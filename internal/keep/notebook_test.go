@@ -94,7 +94,7 @@ func (s *script) notebook(env ...string) *notebook {
 		_ = n.kernel.Wait()
 		n.awaitNoHolder()
 		_ = os.Remove(filepath.Join(n.folder, "gpunb-ledger.v1")) // a killed holder leaves its ledger to GoNB
-		n.must(os.Remove(n.folder))                             // which fails if a file is left
+		n.must(os.Remove(n.folder))                               // which fails if a file is left
 	})
 	return n
 }

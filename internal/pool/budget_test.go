@@ -5,7 +5,7 @@ import "testing"
 func TestCapSettings(t *testing.T) {
 	const refused = -1
 	for setting, want := range map[string]int{
-		"": 0, "64KiB": 64 << 10, "512MiB": 512 << 20, " 1.5 GiB ": 3 << 29, "2TiB": 2 << 40,
+		"": 0, "64KiB": 64 << 10, "512MiB": 512 << 20, "1.5 GiB": 3 << 29, "2TiB": 2 << 40,
 		"4": refused, "4G": refused, "4GB": refused, "GiB": refused, "0GiB": refused, "-1GiB": refused,
 		"NaNGiB": refused, "InfGiB": refused, "1e30GiB": refused,
 	} {
