@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	portingInputs = regexp.MustCompile("(?s)```go\n(.*?)%%\n(.*?)```")
+	portingInputs = regexp.MustCompile("(?s)```go\n(.*?)```\n\n```go\n(.*?)```")
 	portingTable  = regexp.MustCompile(`\| gpunb \| Gives \|\n.*\n((?:\|.*\n)+)`)
 	portingRow    = regexp.MustCompile("^\\|[^|]+\\| `([^`]+)` \\|([^|]*)\\|\n$")
 	// A row gives a value, or leaves one in a variable. A row that only has words must still run.
