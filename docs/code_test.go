@@ -27,12 +27,14 @@ var (
 // mislabelled keeps code from slipping past the compilers, under another label or none.
 func mislabelled(p page) (problems []string) {
 	for _, b := range p.blocks {
-		if b.language != "go" && b.language != "cuda" && (!slices.Contains(otherLanguages, b.language) || looksLikeCode.MatchString(b.text)) {
+		compiled := b.language == "go" || b.language == "cuda"
+		if !compiled && (!slices.Contains(otherLanguages, b.language) || looksLikeCode.MatchString(b.text)) {
 			problems = append(problems, p.problem(b.line-1, "label this block go or cuda; what is neither takes one of %q", otherLanguages))
 		}
 	}
 	for i, line := range p.prose {
-		if (strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")) && looksLikeCode.MatchString(inlineCode.ReplaceAllString(line, "")) {
+		indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
+		if indented && looksLikeCode.MatchString(inlineCode.ReplaceAllString(line, "")) {
 			problems = append(problems, p.problem(i+1, "put this code between fences"))
 		}
 	}
