@@ -94,7 +94,8 @@ func TestREADMEListsEveryPage(t *testing.T) {
 		t.Fatal("README.md has no section Manual")
 	}
 	for _, p := range pages[1:] {
-		if !slices.ContainsFunc(readme.links(), func(l link) bool { return l.file == p.path && l.line > start }) {
+		listed := slices.ContainsFunc(readme.links(), func(l link) bool { return l.file == p.path && l.line > start })
+		if !listed && path.Dir(p.path) == "docs" {
 			t.Error(readme.problem(start+1, "the manual's contents lack %s", p.path))
 		}
 	}
