@@ -2,6 +2,7 @@ package gpunb_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -171,4 +172,27 @@ func TestKernelResources(t *testing.T) {
 	if got, want := light.Occupancy(cfg), 256/float64(limits.MaxThreadsPerProcessor); got != want {
 		t.Errorf("with all shared memory the occupancy is %v, want %v", got, want)
 	}
+}
+
+// NVRTC's own header has template parameters of such names.
+func TestMacrosMayHaveAnyCapitalForAName(t *testing.T) {
+	nvrtctest.Require(t)
+	flags := []string{"-DT=int", "-Dn=100"}
+	for name := 'A'; name <= 'Z'; name++ {
+		if name != 'T' {
+			flags = append(flags, fmt.Sprintf("-D%c=%d", name, name-'A'))
+		}
+	}
+	out := gpunb.Zeros[int32](1)
+	gpunb.MustCompile(`
+		#include <cooperative_groups/reduce.h>
+		#include <cuda_bf16.h>
+		#include <cuda_fp16.h>
+		#include <limits>
+		#include <type_traits>
+		__global__ void k(T *out) { *out = n + N + Z; }`, flags...).Kernel("k").Launch(gpunb.Threads(1, 1), out)
+	wantArray(t, out, 100+13+25)
+
+	_, err := gpunb.Compile("\n__global__ void k(int *out) { *out = M + N; }", "-DM=1", "-DN=2", "-UN")
+	wantText(t, fmt.Sprint(err), `kernel.cu:2: identifier "N" is undefined`)
 }

@@ -88,6 +88,7 @@ type job struct {
 	cacheable bool
 
 	rejected    []rejectedInput
+	lateDefines string
 	undescribed []string // variables whose probes failed
 }
 
@@ -129,7 +130,7 @@ func newJob(r Request, sharedMarker string) (*job, error) {
 		return nil, err
 	}
 
-	j := &job{request: r, library: library, source: source, cacheable: !flags.readsFiles}
+	j := &job{request: r, library: library, source: source, lateDefines: flags.lateDefines, cacheable: !flags.readsFiles}
 	for _, instance := range r.Instances {
 		if !slices.Contains(j.instances, instance) {
 			j.instances = append(j.instances, instance)
@@ -167,7 +168,7 @@ func prelude(source *cusource.Source) string {
 
 func (j *job) inputWith(probes []probe) nvrtc.Input {
 	in := j.input
-	in.Source.Text = prelude(j.source) + j.source.Text
+	in.Source.Text = prelude(j.source) + j.lateDefines + j.source.Text
 	for _, p := range probes {
 		in.Names = append(in.Names, p.names()...)
 		if p.searchesNamespaces {

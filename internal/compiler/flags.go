@@ -17,6 +17,7 @@ import (
 type flags struct {
 	list          []string
 	defines       string // as directives
+	lateDefines   string // those that are not in list, and follow our prelude
 	includeDirs   []string
 	arch, std     string
 	defaultDevice bool
@@ -57,9 +58,13 @@ func parseFlags(given []string) (*flags, error) {
 			if !hasBody {
 				body = "1"
 			}
-			f.defines += "#define " + macro + " " + body + "\n"
+			if f.define(macro, "#define "+macro+" "+body+"\n") {
+				continue
+			}
 		case "--undefine-macro":
-			f.defines += "#undef " + value + "\n"
+			if f.define(value, "#undef "+value+"\n") {
+				continue
+			}
 		case "--include-path":
 			f.includeDirs, f.readsFiles = append(f.includeDirs, value), true
 		case "--pre-include":
@@ -79,6 +84,17 @@ func parseFlags(given []string) (*flags, error) {
 		f.list = append(f.list, flag)
 	}
 	return f, nil
+}
+
+// define notes the directive of a -D or -U, and reports whether it is held back from NVRTC. Macros such as N and T are:
+// NVRTC would define them before its own header and our prelude, which have template parameters of those names.
+func (f *flags) define(macro, directive string) (late bool) {
+	f.defines += directive
+	name, _, _ := strings.Cut(macro, "(")
+	if late = len(name) == 1; late {
+		f.lateDefines += directive
+	}
+	return late
 }
 
 func splitFlag(flag string) (name, value string) {
