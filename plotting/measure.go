@@ -197,8 +197,13 @@ func (v *view) rateMeasure(which Rate) measure {
 				v.note("No peak is drawn, since the time goes to copies between the host and the device.")
 			}
 			for _, d := range v.devicesOf(readings) {
-				if of.peak != nil && isDrawable(of.peak(d.Peak)) {
-					peaks = append(peaks, level{joined("measured peak, "+of.describe(of.peak(d.Peak)), brief(d.Name)), of.peak(d.Peak)})
+				if of.peak == nil || !isDrawable(of.peak(d.Peak)) {
+					continue
+				}
+				peak := of.peak(d.Peak)
+				peaks = append(peaks, level{joined("measured peak, "+of.describe(peak), brief(d.Name)), peak})
+				if which == Bytes && slices.ContainsFunc(readings, func(r reading) bool { return r.m.On == d.Name && r.value > peak }) {
+					v.note("The peak is that of a large copy. Data that stay in a cache can pass it, and so can a job that only reads.")
 				}
 			}
 			return peaks

@@ -125,6 +125,18 @@ func TestCopiesGetNoPeakOfTheDevicesMemory(t *testing.T) {
 	}
 }
 
+func TestARateAboveThePeakIsExplained(t *testing.T) {
+	for bytes, want := range map[int]bool{900: false, 1700: true} {
+		text := Throughput(&bench.Result{
+			Devices:      []bench.Device{{Name: "T4", Peak: bench.Peak{Bandwidth: 1e9, Flops: 1e9}}},
+			Measurements: []bench.Measurement{{Contender: "copy", On: "T4", Time: 1000, Device: 1000, Work: bench.Work{Bytes: bytes}}},
+		}).String()
+		if strings.Contains(text, "can pass it") != want {
+			t.Errorf("%d bytes in a microsecond: %s", bytes, text)
+		}
+	}
+}
+
 func TestAnEmptyChartDoesNotDenyItsTimings(t *testing.T) {
 	if text := Roofline(sorts()).String(); strings.Contains(text, "no timings") || !strings.Contains(text, "no Work.Flops") {
 		t.Errorf("got %s", text)

@@ -26,6 +26,10 @@ func (r *Result) render() display.Block {
 	if r.ownLabel() != "" {
 		title += " · " + r.Label
 	}
+	g := newGrid(r)
+	if on := g.sharedDevice(); on != "" {
+		title += " · " + on
+	}
 	blocks := []display.Block{display.Caption(title)}
 	if r.Interrupted {
 		blocks = append(blocks, display.Card(display.Notice, "Interrupted", "this is what had been measured"))
@@ -33,8 +37,7 @@ func (r *Result) render() display.Block {
 	if len(r.Measurements) == 0 {
 		return display.Stack(append(blocks, display.Note("Nothing was measured."))...)
 	}
-	g := newGrid(r)
-	blocks = append(blocks, g.table(column.heading, g.timeCell), display.Note(g.legend()))
+	blocks = append(blocks, g.table(g.heading, g.timeCell), display.Note(g.legend()))
 	if r.has(func(m Measurement) bool { return m.Rates.Bytes > 0 || m.Rates.Flops > 0 }) {
 		blocks = append(blocks, g.table(column.plainHeading, g.rateCell), display.Note(r.peaksNote()))
 	}
@@ -92,12 +95,29 @@ func (c column) name() string { return c[0].Contender }
 
 func (c column) plainHeading() display.Cell { return display.Cell{Text: c.name()} }
 
-func (c column) heading() display.Cell {
-	var details []string
-	for _, m := range c {
-		if m.On != "" && !slices.Contains(details, m.On) {
-			details = append(details, m.On)
+func devicesOf(measurements []Measurement) (names []string) {
+	for _, m := range measurements {
+		if m.On != "" && !slices.Contains(names, m.On) {
+			names = append(names, m.On)
 		}
+	}
+	return names
+}
+
+// sharedDevice returns the device that the title names in place of each heading, if any.
+// Repeated over many columns, a GPU's name would push the last off the page.
+func (g *grid) sharedDevice() string {
+	const roomFor = 4
+	if names := devicesOf(g.Measurements); len(names) == 1 && len(g.columns) > roomFor {
+		return names[0]
+	}
+	return ""
+}
+
+func (g *grid) heading(c column) display.Cell {
+	var details []string
+	if g.sharedDevice() == "" {
+		details = devicesOf(c)
 	}
 	if slices.ContainsFunc(c, func(m Measurement) bool { return m.Err == nil && m.Skipped == "" && !m.Checked }) {
 		details = append(details, "unchecked")
@@ -240,11 +260,19 @@ func (g *grid) rateCell(m Measurement, _ row) display.Cell {
 	}
 	add(rates.Bytes, on.Peak.Bandwidth, "B/s")
 	add(rates.Flops, on.Peak.Flops, "FLOP/s")
+	if m.Work.Flops > m.Work.Bytes { // then arithmetic says more of the job
+		slices.Reverse(parts)
+	}
 	add(rates.Elements, 0, "/s")
 	if parts == nil {
 		return display.Cell{}
 	}
-	return display.Cell{Text: parts[0], Detail: strings.Join(parts[1:], "; ")}
+	// The first rate stands alone, to keep the column narrow.
+	first, share, hasPeak := strings.Cut(parts[0], ", ")
+	if parts[0] = share; !hasPeak {
+		parts = parts[1:]
+	}
+	return display.Cell{Text: first, Detail: strings.Join(parts, "; ")}
 }
 
 func (r *Result) deviceNamed(name string) Device {

@@ -63,7 +63,13 @@ func (r *Result) peaksNote() string {
 	if peaks == nil {
 		return "Rates by the same clock."
 	}
-	return "Rates by the same clock. The measured peak is " + strings.Join(peaks, "; ") + "."
+	return "Rates by the same clock. The measured peak is " + strings.Join(peaks, "; ") + "." + onlyIf(r.has(r.passesPeak),
+		"\nThe peak is that of a large copy. Data that stay in a cache can pass it, and so can a job that only reads.")
+}
+
+func (r *Result) passesPeak(m Measurement) bool {
+	peak := r.deviceNamed(m.On).Peak.Bandwidth
+	return peak > 0 && m.Work.Per(m.By(r.Clock()).Median).Bytes > peak
 }
 
 // remarks gives each contender's compile time, and the first of its warnings, skips and failures.
@@ -73,7 +79,8 @@ func (g *grid) remarks() []display.Block {
 	for _, c := range g.columns {
 		var compile time.Duration
 		for _, m := range c {
-			if m.Timed() {
+			// What a contender on cpu compiled is for a GPU, which its Setup may have used to make the input.
+			if m.Timed() && m.On != "cpu" {
 				compile += m.Compile
 			}
 		}

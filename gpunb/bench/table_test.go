@@ -61,9 +61,9 @@ type  block                            tiled (GPU)               naive (GPU)
 Median time of Run on the GPU's clock, less that of an empty kernel, without copies and compiling. ± is its 95% interval.
 × is the speed-up over naive, after a ~ if noise could explain it.
 type  block                                             tiled                                            naive
- <b>     32  249 MB/s, 25% of peak (49.8 MFLOP/s, 1% of peak)   250 MB/s, 25% of peak (50 MFLOP/s, 1% of peak)
- <b>    256   800 MB/s, 80% of peak (160 MFLOP/s, 4% of peak)   200 MB/s, 20% of peak (40 MFLOP/s, 1% of peak)
- <b>   1024                                                    10 kB/s, 0.0% of peak (2 kFLOP/s, 0.0% of peak)
+ <b>     32  249 MB/s (25% of peak; 49.8 MFLOP/s, 1% of peak)   250 MB/s (25% of peak; 50 MFLOP/s, 1% of peak)
+ <b>    256   800 MB/s (80% of peak; 160 MFLOP/s, 4% of peak)   200 MB/s (20% of peak; 40 MFLOP/s, 1% of peak)
+ <b>   1024                                                    10 kB/s (0.0% of peak; 2 kFLOP/s, 0.0% of peak)
 Rates by the same clock. The measured peak is 1 GB/s and 4 GFLOP/s on GPU.
 tiled skipped at type <b>, block 1024: 1024 threads need too many <b>
 * naive at type <b>, block 1024: only 3 samples fit in the Budget.`)
@@ -76,4 +76,46 @@ func TestTableGivesItsDateAndTheTopOfAWideInterval(t *testing.T) {
 size           a (cpu)
    0  1 ms up to 16 ms
 Median wall-clock time of Run, with its copies and host work, without compiling. ± is its 95% interval. Measured 2026-01-02 03:04 UTC.`)
+}
+
+func TestTableNamesNoCompilingForAContenderOnCPU(t *testing.T) {
+	text := (&Result{Measurements: []Measurement{
+		{Contender: "loop", On: "cpu", Time: 100, Compile: 2 * time.Millisecond},
+		{Contender: "kernel", On: "T4", Time: 100, Compile: time.Second},
+	}}).String()
+	if !strings.HasSuffix(text, "\nCompiling took 1 s for kernel.") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestTableExplainsARateAboveThePeak(t *testing.T) {
+	for bytes, want := range map[int]bool{900: false, 1700: true} {
+		text := (&Result{
+			Devices:      []Device{{Name: "T4", Peak: Peak{Bandwidth: 1e9, Flops: 1e9}}},
+			Measurements: []Measurement{{Contender: "copy", On: "T4", Time: 1000, Work: Work{Bytes: bytes}, Rates: Rates{Bytes: 1e6 * float64(bytes)}}},
+		}).String()
+		if strings.Contains(text, "can pass it") != want {
+			t.Errorf("%d bytes in a microsecond: %s", bytes, text)
+		}
+	}
+}
+
+func TestWideTableNamesASharedDeviceOnce(t *testing.T) {
+	for devices, want := range map[string]int{"T4 T4 T4 T4": 4, "T4 T4 T4 T4 T4": 1, "T4 T4 T4 T4 cpu": 4} {
+		var result Result
+		for i, on := range strings.Fields(devices) {
+			result.Measurements = append(result.Measurements, Measurement{Contender: fmt.Sprint(i), On: on, Time: 100})
+		}
+		if text := result.String(); strings.Count(text, "T4") != want {
+			t.Errorf("want T4 %d times:\n%s", want, text)
+		}
+	}
+}
+
+func TestTableLeadsWithArithmeticIfThereIsMoreOfIt(t *testing.T) {
+	work := Work{Bytes: 1000, Flops: 60_000}
+	text := (&Result{Measurements: []Measurement{{Contender: "product", On: "T4", Time: 1000, Work: work, Rates: work.Per(1e-6)}}}).String()
+	if !strings.Contains(text, "60 GFLOP/s (1 GB/s)") {
+		t.Errorf("got %s", text)
+	}
 }
