@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 const (
@@ -28,6 +30,9 @@ func readIndex(t *testing.T) (entries []indexEntry) {
 	t.Helper()
 	for _, row := range indexRow.FindAllStringSubmatch(proseOf(t, courseIndex), -1) {
 		entries = append(entries, indexEntry{row[1], row[2], row[3]})
+	}
+	if entries == nil {
+		t.Fatalf("found no lessons in %s", courseIndex)
 	}
 	return entries
 }
@@ -84,15 +89,23 @@ func TestCourseIndexListsEveryLessonInOrder(t *testing.T) {
 	}
 }
 
+// JupyterLab opens a Markdown file as raw text, so students get the index in the lesson that they see first.
+func TestCourseIndexIsInTheTourToo(t *testing.T) {
+	inTour := indexRow.FindAllString(proseOf(t, readIndex(t)[0].file), -1)
+	if diff := cmp.Diff(indexRow.FindAllString(proseOf(t, courseIndex), -1), inTour); diff != "" {
+		t.Errorf("(-%s +the tour):\n%s", courseIndex, diff)
+	}
+}
+
 func TestCourseLessonsOpenWithTheirAimsAndEndWithAnExercise(t *testing.T) {
 	entries := readIndex(t)
-	if len(entries) == 0 || entries[len(entries)-1].file != lastLesson {
+	if entries[len(entries)-1].file != lastLesson {
 		t.Fatalf("the index does not end with %s", lastLesson)
 	}
 	for i, entry := range entries[:len(entries)-1] {
 		t.Run(entry.file, func(t *testing.T) {
 			cells := savedCells(t, entry.file)
-			wantIn(t, cells[0].text(), "**Needs:**", "**Teaches:**", "**Takes:** about "+entry.minutes+" minutes", "("+courseIndex+")")
+			wantIn(t, cells[0].text(), "**Needs:**", "**Teaches:**", "**Takes:** about "+entry.minutes+" minutes", "#The-course)")
 			ending := cells[len(cells)-3:]
 			wantIn(t, ending[0].text(), "## Try it")
 			wantIn(t, ending[1].text(), "%%")
@@ -106,14 +119,18 @@ func TestCourseLessonsOpenWithTheirAimsAndEndWithAnExercise(t *testing.T) {
 
 func TestCourseLinksAreAlive(t *testing.T) {
 	// Only this folder is copied for a student, so a link may not leave it.
-	pages := append(lessonNames(t), courseIndex)
-	for _, page := range pages {
+	lessons := lessonNames(t)
+	for _, page := range append([]string{courseIndex}, lessons...) {
 		prose := proseOf(t, page)
 		for _, link := range markdownLink.FindAllStringSubmatch(prose, -1) {
-			switch file, heading := link[1], strings.ReplaceAll(link[2], "-", " "); {
+			file, heading := link[1], strings.ReplaceAll(link[2], "-", " ")
+			if file == "" {
+				file = page
+			}
+			switch {
 			case strings.HasPrefix(file, "https://"):
-			case !slices.Contains(pages, file):
-				t.Errorf("%s links to %q, which is not part of the course", page, file)
+			case !slices.Contains(lessons, file):
+				t.Errorf("%s links to %q, which is not a lesson", page, file)
 			case heading != "" && !strings.Contains(proseOf(t, file), "# "+heading+"\n"):
 				t.Errorf("%s links to the heading %q, which %s lacks", page, heading, file)
 			}
