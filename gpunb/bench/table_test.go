@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/gpunb/gpunb/gpunb"
 )
 
 func wantTable(t *testing.T, result *Result, want string) {
@@ -117,5 +119,14 @@ func TestTableLeadsWithArithmeticIfThereIsMoreOfIt(t *testing.T) {
 	text := (&Result{Measurements: []Measurement{{Contender: "product", On: "T4", Time: 1000, Work: work, Rates: work.Per(1e-6)}}}).String()
 	if !strings.Contains(text, "60 GFLOP/s (1 GB/s)") {
 		t.Errorf("got %s", text)
+	}
+}
+
+func TestLongCountsTakeALineEach(t *testing.T) {
+	counts := &gpunb.Counts{BankConflicts: 40_144, DivergentBranches: 18_817}
+	markup, text := (&Result{Measurements: []Measurement{{Contender: "tiled", On: simulator, Counts: counts}}}).Display()
+	if !strings.Contains(text, "40,144 bank conflicts, 18,817 divergent branches") ||
+		!strings.Contains(markup, ">40,144 bank conflicts</span><br>") {
+		t.Errorf("got %s\n%s", text, markup)
 	}
 }

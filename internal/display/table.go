@@ -85,8 +85,14 @@ func (t Table) cellHTML(cell Cell, inHeader, namesRow bool) string {
 		content = fmt.Sprintf(`<span style="display:inline-block;height:10px;width:%.0fpx;margin-right:8px;border-radius:2px;background-color:%s"></span>`,
 			max(1, min(cell.Bar, 1)*fullBar), Neutral.tint(0.85)) + content
 	}
-	if cell.Detail != "" {
-		content += separator + span(muted, cell.Detail)
+	details := []string{cell.Detail}
+	if t.Numeric && utf8.RuneCountInString(cell.Detail) > 40 { // on one line, a few of these would outgrow the page
+		details = strings.Split(cell.Detail, ", ")
+	}
+	for _, detail := range details {
+		if detail != "" {
+			content += separator + span(muted, detail)
+		}
 	}
 	return "<" + tag + ` style="` + style + `">` + content + "</" + tag + ">"
 }
