@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/element"
 )
@@ -127,7 +128,7 @@ func (t *errorTally) scan(got, want display.Array) {
 		g, w := gotChunk.Slice(0, count), wantChunk.Slice(0, count)
 		got.Read(g, first)
 		want.Read(w, first)
-		if got.Elem == want.Elem && bytes.Equal(sliceBytes(g), sliceBytes(w)) {
+		if got.Elem == want.Elem && bytes.Equal(cvalue.Bytes(g), cvalue.Bytes(w)) {
 			continue
 		}
 		clear(isWrong)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/display"
 )
 
@@ -38,7 +39,7 @@ func unfold(a display.Array) display.Array {
 		skipped := first % width
 		rows := a.Buffer((skipped + dst.Len() + width - 1) / width)
 		a.Read(rows, first/width)
-		copy(sliceBytes(dst), sliceBytes(rows)[skipped*int(inner.Elem.Size()):])
+		copy(cvalue.Bytes(dst), cvalue.Bytes(rows)[skipped*int(inner.Elem.Size()):])
 	}
 	return inner
 }

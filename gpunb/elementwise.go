@@ -2,7 +2,6 @@ package gpunb
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
@@ -38,9 +37,7 @@ func arithmetic(op string, operation primitive.Operation, left, right operand, o
 	p := newPlan(op, intoOption|onOption, options)
 	a, b := p.input("a", left), p.input("b", right)
 	p.sameLength()
-	if len(a.shape) > 1 && len(b.shape) > 1 && !slices.Equal(a.shape, b.shape) {
-		refuse(op, "a has shape %v, but b has shape %v; Reshape one if you mean to pair them in storage order", a.shape, b.shape)
-	}
+	p.sameShape()
 	p.output(a.elem, a.length, mayReplaceInput)
 	return p.produce(a.elem, a.shape, func(c *device.Call, out *view) {
 		if operation == primitive.Over && b.elem.IsInteger() {

@@ -9,7 +9,7 @@ import (
 	"github.com/gpunb/gpunb/internal/hook"
 )
 
-// arrayHooks serves packages task and plotting. A cell that uses neither links none of its methods.
+// arrayHooks serves the packages above this one. A cell that uses none of them links none of its methods.
 type arrayHooks struct{}
 
 func init() { hook.Arrays = arrayHooks{} }

@@ -6,9 +6,7 @@ import (
 	"sync"
 
 	"github.com/gpunb/gpunb/internal/compiler"
-	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/device"
-	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/module"
 )
 
@@ -97,17 +95,9 @@ func (k *Kernel) Name() string {
 func (k *Kernel) Signature() string {
 	var params []string
 	for i, p := range k.valid("Signature").home.params {
-		params = append(params, declaration(k.module.fromGo, i, &p))
+		params = append(params, k.module.fromGo.Declaration(i, &p))
 	}
 	return k.Name() + "(" + strings.Join(params, ", ") + ")"
-}
-
-// declaration writes parameter i in the language of its kernel.
-func declaration(fromGo *hook.Function, i int, p *compiler.Param) string {
-	if fromGo != nil {
-		return fromGo.Params[i].Name + " " + fromGo.Params[i].Type
-	}
-	return cvalue.Declaration(&p.Type, p.Name)
 }
 
 // Source returns the CUDA C of the kernel's whole module: what Compile was given, or what package jit made of a Go function.

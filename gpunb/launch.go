@@ -120,11 +120,11 @@ func (l *launch) place(stream *Stream, args []any) (d *Device, queue *pool.Strea
 }
 
 func (l *launch) argumentName(i int) string {
-	return fmt.Sprintf("the array for parameter %d (`%s`)", i+1, declaration(l.fromGo, i, &l.params[i]))
+	return fmt.Sprintf("the array for parameter %d (`%s`)", i+1, l.fromGo.Declaration(i, &l.params[i]))
 }
 
 func (l *launch) refuse(i int, format string, args ...any) {
-	refuse(l.op, "parameter %d is `%s`, but %s", i+1, declaration(l.fromGo, i, &l.params[i]), fmt.Sprintf(format, args...))
+	refuse(l.op, "parameter %d is `%s`, but %s", i+1, l.fromGo.Declaration(i, &l.params[i]), fmt.Sprintf(format, args...))
 }
 
 // pass checks argument i and adds it to the call.

@@ -2,7 +2,6 @@ package gpunb
 
 import (
 	"reflect"
-	"slices"
 
 	"github.com/gpunb/gpunb/internal/compiler"
 	"github.com/gpunb/gpunb/internal/device"
@@ -74,7 +73,7 @@ func (jitHooks) CompileGo(op string, f *hook.Function) (any, error) {
 	k := &Kernel{module: m, launchOp: "Launch " + f.Name, others: map[*Device]*compiledKernel{}}
 	err := Try(func() { m.home = Default() })
 	if err == nil {
-		m.source, m.program, err = module.CompileFrom(f.Origin, m.home.core, f.Request)
+		m.source, m.program, err = module.Compile(f.Origin, m.home.core, f.Request)
 	}
 	if err == nil {
 		err = Try(func() { k.home = m.compileKernel(op, m.home, f.Kernel) })
@@ -96,13 +95,8 @@ func (jitHooks) MapGo(m *hook.Mapping) any {
 		inputs[i] = p.input(m.Names[i], a.(operand))
 	}
 	p.sameLength()
+	p.sameShape()
 	a := inputs[0]
-	for i, b := range inputs {
-		if len(a.shape) > 1 && len(b.shape) > 1 && !slices.Equal(a.shape, b.shape) {
-			refuse(p.op, "%s has shape %v, but %s has shape %v; Reshape one if you mean to pair them in storage order",
-				m.Names[0], a.shape, m.Names[i], b.shape)
-		}
-	}
 	p.output(m.Elem, a.length, mayReplaceInput)
 	out := p.produce(m.Elem, a.shape, func(c *device.Call, out *view) {
 		arrays := make([]driver.Memory, len(inputs))

@@ -46,7 +46,7 @@ func compile(op string, request compiler.Request) (*Module, error) {
 	err := Try(func() { m.home = Default() })
 	if err == nil {
 		request.Flags = append([]string(nil), request.Flags...)
-		m.source, m.program, err = module.Compile(m.home.core, request)
+		m.source, m.program, err = module.Compile(nil, m.home.core, request)
 	}
 	if err != nil {
 		return nil, fault.In(op, err)

@@ -2,6 +2,7 @@ package gpunb
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
@@ -70,6 +71,17 @@ func (p *plan) sameLength() {
 		if other.length != first.length {
 			refuse(p.op, "%s has length %d, but %s has length %d; they must be equal (Slice takes part of an array)",
 				first.name, first.length, other.name, other.length)
+		}
+	}
+}
+
+// sameShape refuses an input whose shape is not the first one's, if both have several dimensions.
+func (p *plan) sameShape() {
+	first := p.arrays[0]
+	for _, other := range p.arrays[1:] {
+		if len(first.shape) > 1 && len(other.shape) > 1 && !slices.Equal(first.shape, other.shape) {
+			refuse(p.op, "%s has shape %v, but %s has shape %v; Reshape one if you mean to pair them in storage order",
+				first.name, first.shape, other.name, other.shape)
 		}
 	}
 }

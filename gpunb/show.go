@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"time"
-	"unsafe"
 
+	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/display"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/notebook"
@@ -139,13 +139,8 @@ func displayArray(op string, a operand) display.Array {
 		Where: v.device().Name(),
 		Elem:  element.Go(v.elem),
 		Shape: v.shape,
-		Read:  func(dst reflect.Value, first int) { v.read(op, sliceBytes(dst), first) },
+		Read:  func(dst reflect.Value, first int) { v.read(op, cvalue.Bytes(dst), first) },
 	}
-}
-
-// sliceBytes returns the memory of a slice whose elements hold no pointers.
-func sliceBytes(slice reflect.Value) []byte {
-	return unsafe.Slice((*byte)(slice.UnsafePointer()), slice.Len()*int(slice.Type().Elem().Size()))
 }
 
 func renderSingle(name string, value any) display.Block {

@@ -152,7 +152,7 @@ func (t *translation) kernelOn(c *device.Call) *module.Kernel {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.kernels[c.Device] == nil {
-		compiled, _, err := module.CompileFrom(t, c.Device, t.Request)
+		compiled, _, err := module.Compile(t, c.Device, t.Request)
 		c.Check(err)
 		if t.kernels == nil {
 			t.kernels = map[*device.Device]*module.Kernel{}

@@ -161,12 +161,7 @@ func (k *kernel) check(op string, c *Codelet, args []any) {
 	}
 }
 
-func (k *kernel) declaration(i int) string {
-	if k.fromGo != nil {
-		return k.fromGo.Params[i].Name + " " + k.fromGo.Params[i].Type
-	}
-	return cvalue.Declaration(&k.params[i].Type, k.params[i].Name)
-}
+func (k *kernel) declaration(i int) string { return k.fromGo.Declaration(i, &k.params[i]) }
 
 // mismatch says why arg does not fit parameter i, in words that follow "but".
 func (k *kernel) mismatch(op string, i int, arg any) error {
@@ -180,10 +175,10 @@ func (k *kernel) mismatch(op string, i int, arg any) error {
 	}
 	elem := hook.Gpunb.ElementsOf(op, arg)
 	if stand, ok := arg.(column); ok {
-		if _, elem = stand.describe(); takesArray && k.holds(i, elem) {
+		what, elem := stand.describe()
+		if takesArray && k.holds(i, elem) {
 			return nil
 		}
-		what, _ := stand.describe()
 		return fmt.Errorf("it would get %s, an array of %v", what, elem)
 	}
 	switch v := reflect.ValueOf(arg); {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/gpunb/gpunb/internal/display"
-	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/layout"
 	"github.com/gpunb/gpunb/internal/units"
 )
@@ -40,7 +39,7 @@ func LayoutOf[T any]() Layout { return publicLayout(layoutFor("LayoutOf", (*T)(n
 // layoutFor returns the layout of T, given a nil *T.
 func layoutFor(op string, tag any) *layout.Layout {
 	l, err := layout.Of(reflect.TypeOf(tag).Elem())
-	hook.Gpunb.PanicWith(op, err)
+	check(op, err)
 	return l
 }
 

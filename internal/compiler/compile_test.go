@@ -181,7 +181,7 @@ func TestInstances(t *testing.T) {
 func TestVariables(t *testing.T) {
 	isolate(t)
 	want := []Variable{
-		{Name: "mask", Type: Type{Text: "float", Class: Float, Size: 4, Align: 4}, Size: 60, Constant: true},
+		{Name: "mask", Type: Type{Text: "float", Class: Float, Size: 4, Align: 4}, Size: 60},
 		{Name: "stats::hits", Type: Type{Text: "long long", Class: Signed, Size: 8, Align: 8}, Size: 8},
 		{Name: "limit", Type: Type{Text: "const short", Class: Signed, Size: 2, Align: 2, Const: true}, Size: 2},
 	}

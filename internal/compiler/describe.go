@@ -33,9 +33,7 @@ func (j *job) program(probes []probe, out *nvrtc.Output) (*Program, error) {
 		}
 		if a.kind == variableProbe {
 			a.symbol = cmp.Or(module.managedSymbol(a.name), a.symbol) // an anonymous namespace's tag may have changed
-			program.Variables = append(program.Variables, Variable{
-				Name: a.name, Symbol: a.symbol, Type: types[0], Size: size, Constant: module.isConstant[a.symbol],
-			})
+			program.Variables = append(program.Variables, Variable{Name: a.name, Symbol: a.symbol, Type: types[0], Size: size})
 			continue
 		}
 		entry, ok := module.entry(a.symbol)

@@ -94,7 +94,7 @@ func (j *job) missedProbes(probes []probe, out *nvrtc.Output) (missed []probe) {
 		if slices.Contains(probes, probe{kind: variableProbe, name: name}) {
 			continue
 		}
-		for symbol := range module.isConstant {
+		for symbol := range module.variables {
 			if strings.HasSuffix("::"+readable(symbol), "::"+name) {
 				// NVRTC does not give the symbol of a __managed__ variable, whose address is no constant.
 				missed = append(missed, probe{kind: variableProbe, name: name, symbol: module.managedSymbol(name)})

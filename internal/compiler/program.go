@@ -66,7 +66,6 @@ type Variable struct {
 	Name, Symbol string
 	Type         Type // for an array, of its innermost element
 	Size         int  // of the whole variable, in bytes
-	Constant     bool // whether it is __constant__
 }
 
 // Class is a family of C types.

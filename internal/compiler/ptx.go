@@ -8,9 +8,9 @@ import (
 
 // ptxModule is the outline of a program's PTX.
 type ptxModule struct {
-	entries    []ptxEntry
-	isConstant map[string]bool // has every variable's symbol
-	managed    []string
+	entries   []ptxEntry
+	variables map[string]bool // by symbol
+	managed   []string
 }
 
 type ptxEntry struct {
@@ -20,13 +20,13 @@ type ptxEntry struct {
 }
 
 func parsePTX(ptx string) *ptxModule {
-	m := &ptxModule{isConstant: map[string]bool{}}
+	m := &ptxModule{variables: map[string]bool{}}
 	offset := 0
 	for line := range strings.Lines(ptx) {
 		start := offset
 		offset += len(line)
 		if symbol := declaredVariable(line); symbol != "" {
-			m.isConstant[symbol] = strings.Contains(line, ".const ")
+			m.variables[symbol] = true
 			if strings.Contains(line, "(.managed)") {
 				m.managed = append(m.managed, symbol)
 			}
@@ -107,7 +107,7 @@ func (m *ptxModule) managedSymbol(name string) string {
 
 func (m *ptxModule) printfCounter() string {
 	const symbol = "_Z18gpunb_printf_callsILi0EE" // gpunb_printf_calls<0> of the prelude
-	if _, ok := m.isConstant[symbol]; ok {
+	if m.variables[symbol] {
 		return symbol
 	}
 	return ""

@@ -107,17 +107,14 @@ func (c *Call) Finish() {
 	}
 }
 
-// queue comes before each piece of work that counts as the device's time.
-func (c *Call) queue() {
+// Queue comes before each piece of work that the call times and waits for, even one that another library queues.
+func (c *Call) Queue() {
 	c.queued = true
 	for _, s := range stopwatches() {
 		c.Check(s.resume(c.Device))
 	}
 	c.traceWork()
 }
-
-// Queue comes before work that another library queues, which the call then times and waits for as its own.
-func (c *Call) Queue() { c.queue() }
 
 // Hold keeps a buffer valid until the call ends, and reports false if it was freed.
 func (c *Call) Hold(buffer *pool.Buffer) bool {
@@ -158,7 +155,7 @@ func (c *Call) Scratch(size int) driver.Memory {
 // Zero clears dst.
 func (c *Call) Zero(dst driver.Memory) {
 	if dst.Size > 0 {
-		c.queue()
+		c.Queue()
 		c.Check(c.Device.Driver.Zero(dst, c.Stream()))
 	}
 }
@@ -166,7 +163,7 @@ func (c *Call) Zero(dst driver.Memory) {
 // Copy copies src to dst, which must not overlap it.
 func (c *Call) Copy(dst, src driver.Memory) {
 	if src.Size > 0 {
-		c.queue()
+		c.Queue()
 		c.Check(c.Device.Driver.Copy(dst, src, c.Stream()))
 	}
 }
@@ -194,7 +191,7 @@ func (c *Call) transfer(name string, h hostCopy) {
 	case c.stream != nil:
 		// A copy on a stream is meant to overlap other work, so it cannot be timed apart.
 		c.traceCopy(name, len(host))
-		c.queue()
+		c.Queue()
 		c.Check(move())
 		if !c.Device.Driver.IsPinned(host) {
 			c.Wait()
@@ -215,7 +212,7 @@ func (c *Call) transfer(name string, h hostCopy) {
 
 // Put copies a few bytes to the device as part of the call's work, and waits.
 func (c *Call) Put(dst driver.Memory, src []byte) {
-	c.queue()
+	c.Queue()
 	c.Check(c.Device.Driver.Upload(dst, src, c.Stream()))
 	c.Wait()
 	runtime.KeepAlive(src)
@@ -223,7 +220,7 @@ func (c *Call) Put(dst driver.Memory, src []byte) {
 
 // Fetch waits for a small result, such as a count, that is part of the call's work.
 func (c *Call) Fetch(dst []byte, src driver.Memory) {
-	c.queue()
+	c.Queue()
 	c.Check(c.Device.Driver.Download(dst, src, c.Stream()))
 	c.Wait()
 }

@@ -170,7 +170,7 @@ func (c *Call) Launch(k Kernel, shape Shape, params ...Param) {
 		return
 	}
 	l := c.Describe(k.Function, shape)
-	c.queue()
+	c.Queue()
 	if c.ListArrays {
 		noteSimulation(c.Device)
 		c.traceSimulation()

@@ -93,7 +93,7 @@ func (m matrix) sheet(rows, columns []int) sheet {
 	}
 	s, shading := sheet{indices: indexLabels(columns)}, scaleOf(values...)
 	for at, label := range indexLabels(rows) {
-		s.rows = append(s.rows, sheetRow{name: label, nameStyle: "font-size:10px;opacity:0.65", boxes: shadedBoxes(values[at], shading)})
+		s.rows = append(s.rows, sheetRow{name: label, nameStyle: indexStyle, boxes: shadedBoxes(values[at], shading)})
 	}
 	return s
 }

@@ -105,6 +105,10 @@ func paint(w, h int, level func(x, y int) uint8) []byte {
 			picture.SetColorIndex(x, y, level(x, y))
 		}
 	}
+	return encodePNG(picture)
+}
+
+func encodePNG(picture image.Image) []byte {
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, picture) // cannot fail: the image is not empty, and a buffer takes every write
 	return encoded.Bytes()

@@ -33,7 +33,10 @@ type box struct {
 	marked               bool
 }
 
-const boldName = "font-weight:600;font-size:13px"
+const (
+	boldName   = "font-weight:600;font-size:13px"
+	indexStyle = "font-size:10px;opacity:0.65"
+)
 
 // columnsFor returns how many elements of the given width fit in a row.
 func columnsFor(widest int) int { return min(max(lineWidth/(widest+2), 6), maxColumns) }
@@ -82,7 +85,7 @@ func (s sheet) html() string {
 	if len(s.indices) > 0 {
 		b.WriteString(openRow + `<td style="padding:0"></td>`)
 		for _, label := range s.indices {
-			b.WriteString(`<td style="padding:0 4px;text-align:center;white-space:nowrap;font-size:10px;opacity:0.65">` + label + "</td>")
+			b.WriteString(`<td style="padding:0 4px;text-align:center;white-space:nowrap;` + indexStyle + `">` + label + "</td>")
 		}
 		b.WriteString("</tr>")
 	}

@@ -1,11 +1,9 @@
 package display
 
 import (
-	"bytes"
 	"fmt"
 	"image"
 	"image/color"
-	"image/png"
 	"math"
 	"math/bits"
 	"slices"
@@ -84,7 +82,7 @@ func (p *Pattern) cellSize() string {
 func (p *Pattern) sheet() sheet {
 	s := sheet{indices: indexLabels(between(0, p.columns))}
 	for y, name := range indexLabels(between(0, p.rows)) {
-		row := sheetRow{name: name, nameStyle: "font-size:10px;opacity:0.65"}
+		row := sheetRow{name: name, nameStyle: indexStyle}
 		for _, count := range p.band(y) {
 			if count > 0 {
 				row.boxes = append(row.boxes, box{text: "●", shade: Neutral.tint(0.45)})
@@ -119,9 +117,7 @@ func (p *Pattern) picture() []byte {
 			}
 		}
 	}
-	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, picture) // cannot fail: the image is not empty, and a buffer takes every write
-	return encoded.Bytes()
+	return encodePNG(picture)
 }
 
 // text draws the pattern in at most 16 lines.

@@ -7,7 +7,7 @@ import (
 	"github.com/gpunb/gpunb/internal/element"
 )
 
-// Arrays is what packages task and plotting need of arrays whose element type is known only at run time. Package gpunb sets it.
+// Arrays is what other packages need of arrays whose element type is known only at run time. Package gpunb sets it.
 var Arrays interface {
 	// Run runs body as one of gpunb's calls, with the operands held. Options is nil or a []gpunb.Option that may hold On.
 	Run(op string, options any, operands []Operand, body func(Work))

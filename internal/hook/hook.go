@@ -3,6 +3,7 @@ package hook
 
 import (
 	"github.com/gpunb/gpunb/internal/compiler"
+	"github.com/gpunb/gpunb/internal/cvalue"
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
@@ -34,6 +35,14 @@ type Function struct {
 	Request compiler.Request
 	Kernel  string
 	Origin  module.Origin
+}
+
+// Declaration writes a kernel's parameter i in its own language: in Go or, if f is nil, as the C parameter p.
+func (f *Function) Declaration(i int, p *compiler.Param) string {
+	if f == nil {
+		return cvalue.Declaration(&p.Type, p.Name)
+	}
+	return f.Params[i].Name + " " + f.Params[i].Type
 }
 
 // Param is a slice, which in C is a pointer and a length, or else a value.

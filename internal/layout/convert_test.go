@@ -237,7 +237,7 @@ func TestCornersAsCUDA(t *testing.T) {
 	for name, tr := range corners {
 		t.Run(name, func(t *testing.T) { tr.check(t, asCUDA) })
 	}
-	trial{of: reflect.TypeFor[[MaxColumns]float64](), n: 3}.check(t, asCUDA)
+	trial{of: reflect.TypeFor[[maxColumns]float64](), n: 3}.check(t, asCUDA)
 }
 
 // Optimizing can hide a race or a read of unwritten memory.

@@ -14,7 +14,7 @@ const (
 // Job is a conversion of all elements of Structs. The two memories must not overlap.
 type Job struct {
 	Direction Direction
-	// Columns starts at a multiple of Align, unless the job runs natively. Structs may start anywhere.
+	// Columns starts at a multiple of columnAlign, unless the job runs natively. Structs may start anywhere.
 	Structs, Columns driver.Memory
 	// Before and After count the elements of each column that lie on either side of the job's, and are left alone.
 	Before, After int

@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// MaxColumns bounds the code that is compiled for a type, and the launches that convert it.
-	MaxColumns = 1024
-	// Align is the number of bytes that each column's offset is a multiple of.
-	Align = 256
+	// maxColumns bounds the code that is compiled for a type, and the launches that convert it.
+	maxColumns = 1024
+	// columnAlign is the number of bytes that each column's offset is a multiple of.
+	columnAlign = 256
 )
 
 // Layout is a type as columns. It is shared, and must not be changed.
@@ -58,10 +58,10 @@ func Of(t reflect.Type) (*Layout, error) {
 	switch columns := countColumns(t); {
 	case columns == 0:
 		return nil, fault.New(fault.ErrArgument, "type %v has only blank fields, so it has no columns; give a field a name", t)
-	case columns > MaxColumns:
+	case columns > maxColumns:
 		return nil, fault.New(fault.ErrArgument,
 			"type %v would have %s columns, one for each number in it, and the limit is %s; keep its long arrays in slices of their own",
-			t, units.Count(columns), units.Count(MaxColumns))
+			t, units.Count(columns), units.Count(maxColumns))
 	}
 	l := &Layout{Elem: elem, narrowest: elem.Size}
 	l.addFields(t, "", 0)
@@ -111,7 +111,7 @@ func (l *Layout) Plain() bool { return l.Fields[0].Elem.Size == l.Elem.Size }
 
 // pitch returns how many elements each column has room for, if it holds n.
 func (l *Layout) pitch(n int) int {
-	step := Align / l.narrowest
+	step := columnAlign / l.narrowest
 	return (n + step - 1) / step * step
 }
 

@@ -27,13 +27,8 @@ type Module struct {
 	noticed map[string]bool
 }
 
-// Compile compiles a source for d.
-func Compile(d *device.Device, request compiler.Request) (*Module, *compiler.Program, error) {
-	return CompileFrom(nil, d, request)
-}
-
-// CompileFrom is Compile for a source that was translated from Go, unless origin is nil.
-func CompileFrom(origin Origin, d *device.Device, request compiler.Request) (*Module, *compiler.Program, error) {
+// Compile compiles a source for d. Its origin is nil unless it was translated from Go.
+func Compile(origin Origin, d *device.Device, request compiler.Request) (*Module, *compiler.Program, error) {
 	m := &Module{request: request, origin: origin, builds: map[*device.Device][]*build{}, noticed: map[string]bool{}}
 	b, err := m.first(d)
 	if err != nil {

@@ -15,13 +15,13 @@ type WholeBins struct {
 	// The values that count are First to First+Span, in the element's own wrapping arithmetic.
 	First, Span uint64
 	// Start and Step have a whole part, and then Places words of fraction, the highest first.
-	Start, Step [1 + MostPlaces]uint64
-	// Places is 1 if hi-lo is at most 2^32, and otherwise MostPlaces.
+	Start, Step [1 + mostPlaces]uint64
+	// Places is 1 if hi-lo is at most 2^32, and otherwise mostPlaces.
 	Places int
 }
 
-// MostPlaces is enough words of fraction for any WholeBins.
-const MostPlaces = 3
+// mostPlaces is enough words of fraction for any WholeBins.
+const mostPlaces = 3
 
 // NewWholeBins returns the rule for elements of type t, or nil if none lies in [lo, hi).
 func NewWholeBins(t *element.Type, bins int, lo, hi Whole) *WholeBins {
@@ -43,7 +43,7 @@ func NewWholeBins(t *element.Type, bins int, lo, hi Whole) *WholeBins {
 	width := hi.minus(lo)
 	w := &WholeBins{First: first.low, Span: last.minus(first).low, Places: 1}
 	if Unsigned(1 << 32).less(width) {
-		w.Places = MostPlaces
+		w.Places = mostPlaces
 	}
 	divideUp(w.Start[:1+w.Places], first.minus(lo).times(uint64(bins)), width)
 	divideUp(w.Step[:1+w.Places], Unsigned(uint64(bins)), width)

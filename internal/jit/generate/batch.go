@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// BatchSize is the number of functions that share a package and a kernel, which spares the compiler's start-up.
-const BatchSize = 5
+// batchSize is the number of functions that share a package and a kernel, which spares the compiler's start-up.
+const batchSize = 5
 
 // Mode is the options of package jit that a function is written for.
 type Mode struct {
@@ -16,14 +16,14 @@ type Mode struct {
 
 // ModeOf returns a seed's mode, which is that of its whole batch.
 func ModeOf(seed int) Mode {
-	return Mode{Unchecked: seed/BatchSize%5 == 4, Unfused: seed/BatchSize%3 != 2}
+	return Mode{Unchecked: seed/batchSize%5 == 4, Unfused: seed/batchSize%3 != 2}
 }
 
 // Batches divides count seeds from first on into batches.
 func Batches(first, count int) [][]int {
 	var batches [][]int
 	for seed := first; seed < first+count; seed++ {
-		if seed == first || seed%BatchSize == 0 {
+		if seed == first || seed%batchSize == 0 {
 			batches = append(batches, nil)
 		}
 		batches[len(batches)-1] = append(batches[len(batches)-1], seed)

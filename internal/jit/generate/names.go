@@ -22,7 +22,7 @@ const globalsEach = 4
 // globalName returns a name for a type, function or constant.
 func (g *generator) globalName(prefix string) string {
 	name := fmt.Sprintf("%s%d_%d", prefix, g.seed, len(g.globals))
-	if awkward := strings.Fields(awkwardNames); len(g.globals) < 2*globalsEach && len(g.globals)%2 == g.seed/BatchSize%2 {
+	if awkward := strings.Fields(awkwardNames); len(g.globals) < 2*globalsEach && len(g.globals)%2 == g.seed/batchSize%2 {
 		name = awkward[(g.seed*globalsEach+len(g.globals)/2)%len(awkward)]
 	}
 	g.globals = append(g.globals, name)
