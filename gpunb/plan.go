@@ -160,3 +160,10 @@ func (p *plan) produce(elem *element.Type, shape []int, fill func(c *device.Call
 	})
 	return out
 }
+
+// discard frees the result of a call that is about to fail, unless that is the array from Into.
+func (p *plan) discard(out *view) {
+	if out != p.into {
+		out.storage.buffer.Free()
+	}
+}

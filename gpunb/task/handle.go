@@ -28,45 +28,6 @@ type handle struct {
 
 type anyHandle interface{ inner() *handle }
 
-// Option changes what [Register] does.
-type Option interface {
-	apply(r *registration)
-}
-
-// registration is what the options ask for. Its arrays go by the side that the data moves to.
-type registration struct {
-	name       string
-	sides      [schedule.Both]Side
-	converters [schedule.Both]Codelet
-}
-
-type optionFunc func(r *registration)
-
-func (f optionFunc) apply(r *registration) { f(r) }
-
-// Named gives a handle a name for errors and pictures. The default is "handle 1", "handle 2" and so on.
-func Named(name string) Option { return optionFunc(func(r *registration) { r.name = name }) }
-
-// ConvertOn says where a handle is converted: to columns on its way to the GPU, and to structs on its way back.
-// The default, [Anywhere], takes the side that is expected to be quicker, with the transfer.
-// Data that the GPU has no room or no compiler to convert on its way back is converted on the CPU all the same.
-func ConvertOn(toColumns, toStructs Side) Option {
-	return optionFunc(func(r *registration) { r.sides[schedule.GPU], r.sides[schedule.CPU] = toColumns, toStructs })
-}
-
-// Converters replaces a handle's conversions with your own. Each runs only on a side that it has a version for, and a zero
-// Codelet keeps the built-in one. Both take the structs and then the columns, for any stretch of the elements:
-//
-//	CPU: func(ps []Point, x, y, z []float64)
-//	GPU: __global__ void convert(Point *ps, double *x, double *y, double *z, int n)
-//	     func(t jit.Thread, ps []Point, x, y, z []float64)
-//	     func(s *gpunb.Stream, ps *gpunb.Array[Point], columns *task.Columns[Point])
-//
-// A converter must set all of its output and leave its input alone. If it fails, so does the task that needed the data.
-func Converters(toColumns, toStructs Codelet) Option {
-	return optionFunc(func(r *registration) { r.converters[schedule.GPU], r.converters[schedule.CPU] = toColumns, toStructs })
-}
-
 // Register hands a slice to the scheduler. Until [Handle.Unregister] or [Scheduler.Close], only tasks may touch its elements.
 // Nothing moves yet. The first GPU task on it, or on a piece, takes GPU memory for all of it, until it is unregistered.
 // A slice of plain numbers needs no conversion.
@@ -193,25 +154,3 @@ func (h *handle) unregister() {
 	}
 	check(op, h.copies.scheduler.engine.Unregister(h.view.Data))
 }
-
-// Access is a handle with what a task does to it. [Read], [Write] and [ReadWrite] make one.
-type Access struct {
-	access *access
-}
-
-type access struct {
-	handle *handle
-	mode   schedule.Mode
-}
-
-// Read names a handle that the task reads, and must not change. Readers run at the same time, and share one transfer.
-func Read[T any](h *Handle[T]) Access { return h.inner().as("Read", schedule.Read) }
-
-// Write names a handle that the task sets, in every field of every element. Nothing is fetched, so what the task finds
-// there is arbitrary.
-func Write[T any](h *Handle[T]) Access { return h.inner().as("Write", schedule.Write) }
-
-// ReadWrite names a handle that the task reads and may change.
-func ReadWrite[T any](h *Handle[T]) Access { return h.inner().as("ReadWrite", schedule.ReadWrite) }
-
-func (h *handle) as(op string, mode schedule.Mode) Access { return Access{&h.valid(op).accesses[mode]} }

@@ -6,12 +6,9 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
-	"unsafe"
 
-	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/history"
-	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/layout"
 	"github.com/gpunb/gpunb/internal/schedule"
 )
@@ -187,45 +184,4 @@ func (r *route) direction() layout.Direction {
 		return layout.ToColumns
 	}
 	return layout.ToStructs
-}
-
-// convertOnCPU converts between the slice and staged, which has the columns of just the elements that move.
-func (m *move) convertOnCPU(staged []byte) {
-	l, r, n := m.layout, m.route, m.hi-m.lo
-	if r.own == nil {
-		l.Native(layout.Job{Direction: r.direction(), Structs: layout.Host(m.host()), Columns: layout.Host(staged)})
-		return
-	}
-	args := []reflect.Value{m.structs.Slice3(m.lo, m.hi, m.hi)}
-	for i, f := range l.Fields {
-		args = append(args, reflect.SliceAt(element.Go(f.Elem), unsafe.Pointer(&staged[l.Offset(i, n)]), n))
-	}
-	raise(callFunc(r.own.CPU, args))
-}
-
-// convertOnGPU converts between the columns and staged, which has the structs that move.
-func (m *move) convertOnGPU(staged *gpunb.Array[byte]) {
-	r, n := m.route, m.hi-m.lo
-	if r.own == nil {
-		m.onDevice(func(work hook.Work) {
-			m.layout.Queue(work.Call, layout.Job{
-				Direction: r.direction(), Structs: work.Memory[0], Columns: work.Memory[1], Before: m.lo, After: m.structs.Len() - m.hi,
-			})
-		}, staged, m.memory)
-		return
-	}
-	structs := hook.Arrays.View("", staged, m.layout.Elem, 0, n, reflect.New(m.arrayType.Elem()).Interface())
-	if r.kernel != nil {
-		r.kernel.launch(m.stream, n, m.converterArgs(r.kernel, structs, n, func(field int) any { return m.column(field, m.lo, m.hi) }))
-		return
-	}
-	args := []reflect.Value{reflect.ValueOf(m.stream), reflect.ValueOf(structs), m.typedColumns(m.lo, m.hi)}
-	raise(callOnStream(m.stream, r.own.GPU, args))
-}
-
-// raise ends a move with the error that the user's converter returned, if it did.
-func raise(err error) {
-	if err != nil {
-		panic(&gpunb.Error{Message: "a converter failed: " + err.Error(), Err: err})
-	}
 }

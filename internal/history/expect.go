@@ -75,3 +75,10 @@ func (m *Model) estimate(known *bucketSet, size float32) (nanos float32, near bo
 }
 
 func slope(a, b sample) float32 { return (b.nanos - a.nanos) / (b.size - a.size) }
+
+// Tried reports whether any sample is within about twice this size, or half of it.
+func (m *Model) Tried(size int) bool {
+	b := bucketOf(float32(max(size, 0)))
+	nearest := m.seen.atLeast(max(b-doubling, 0))
+	return nearest != none && nearest <= b+doubling
+}
