@@ -49,7 +49,7 @@ func launchExactly(t *testing.T, bugs []*bug) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m, _, err := module.Compile(gpu, compiler.Request{Name: b.file, Source: string(source), Flags: []string{*launchBuild}})
+		m, _, err := module.Compile(nil, gpu, compiler.Request{Name: b.file, Source: string(source), Flags: []string{*launchBuild}})
 		if err != nil {
 			t.Fatal(err)
 		}
