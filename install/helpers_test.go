@@ -141,7 +141,7 @@ func moduleProxy(t *testing.T, module, version, source string) []string {
 		write(t, filepath.Join(root, module, "@v", name), text)
 	}
 	proxy := url.URL{Scheme: "file", Path: root}
-	return []string{"GOPROXY=" + proxy.String(), "GOSUMDB=off", "GOFLAGS=-modcacherw"}
+	return []string{"GOPROXY=" + strings.ReplaceAll(proxy.String(), ",", "%2C"), "GOSUMDB=off", "GOFLAGS=-modcacherw"}
 }
 
 // onlyOnPath returns a PATH that holds the named programs of this machine and no others, and its folder.

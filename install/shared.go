@@ -96,7 +96,7 @@ func (in *installer) shareGo(ctx context.Context) error {
 	own := url.URL{Scheme: "file", Path: filepath.Join(modules, "cache", "download")}
 	in.cellEnv = []string{
 		"GOMODCACHE=" + in.path(modulesDir), "GOCACHE=" + in.path(builtDir),
-		"GOPROXY=" + own.String() + "," + proxies, "GOFLAGS=-modcacherw",
+		"GOPROXY=" + strings.ReplaceAll(own.String(), ",", "%2C") + "," + proxies, "GOFLAGS=-modcacherw",
 	}
 	return nil
 }

@@ -119,7 +119,7 @@ func TestSharedInstallation(t *testing.T) {
 		env := []string{"GPUNB_CACHE=" + file, "TMPDIR=" + t.TempDir()}
 		mentions(t, runCells(t, env, importLibrary+"%%\nfmt.Println(gpunb.Release)")[0].Stdout, "first")
 	})
-	t.Run("a user gets an update, and can allow other modules", func(t *testing.T) {
+	t.Run("a user gets an update and can allow other modules", func(t *testing.T) {
 		release(t, site, "second")
 		install(t)
 		check(t, os.RemoveAll(site.Checkout))
@@ -128,7 +128,10 @@ func TestSharedInstallation(t *testing.T) {
 		mentions(t, read(t, filepath.Join(home, "mine", "edited.ipynb")), "my work")
 
 		allow := "%env GOMODCACHE " + filepath.Join(home, "modules")
-		for _, setting := range moduleProxy(t, "example.com/answer", "v1.0.0", "package answer\n\nconst Is = 42\n") {
+		proxy := moduleProxy(t, "example.com/answer", "v1.0.0", "package answer\n\nconst Is = 42\n")
+		exits(t, 0, exec.Command("go", "mod", "graph")) // which fetches the go.mod of each of the library's requirements
+		proxy[0] += ",file://" + goEnv(t, "GOMODCACHE") + "/cache/download"
+		for _, setting := range proxy {
 			allow += "\n%env " + strings.Replace(setting, "=", " ", 1)
 		}
 		cells := runCells(t, nil, allow, importLibrary+"import \"example.com/answer\"\n%%\nfmt.Println(gpunb.Release, answer.Is)")
