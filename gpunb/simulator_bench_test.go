@@ -22,8 +22,16 @@ func labVecAdd(b *testing.B, n int) (*gpunb.Kernel, gpunb.Config, []any) {
 	return k, cfg, []any{x, y, z, n}
 }
 
+func skipWithoutPython(b *testing.B, module string) {
+	b.Helper()
+	if out, err := exec.CommandContext(b.Context(), "python3", "-c", "import "+module).CombinedOutput(); err != nil {
+		b.Skipf("this needs a python3 that has %s: %v\n%s", module, err, out)
+	}
+}
+
 // BenchmarkSimulatorAgainstNumba needs a python3 that has Numba. Neither side's time includes compiling.
 func BenchmarkSimulatorAgainstNumba(b *testing.B) {
+	skipWithoutPython(b, "numba")
 	peer := exec.CommandContext(b.Context(), "python3", "testdata/numba_vecadd.py", fmt.Sprint(labThreads))
 	var complaints strings.Builder
 	peer.Stderr = &complaints

@@ -16,9 +16,7 @@ import (
 // BenchmarkSortAgainstNumPy races the cpu device against ndarray.sort, in turns and in place on the same 2^24 keys.
 // It needs a python3 that has NumPy, which sorts on one core. Each side sorts once before it is timed.
 func BenchmarkSortAgainstNumPy(b *testing.B) {
-	if out, err := exec.CommandContext(b.Context(), "python3", "-c", "import numpy").CombinedOutput(); err != nil {
-		b.Skipf("this needs a python3 that has NumPy: %v\n%s", err, out)
-	}
+	skipWithoutPython(b, "numpy")
 	check := func(err error) {
 		b.Helper()
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
 	"os/signal"
 	"syscall"
@@ -17,6 +18,7 @@ import (
 const usage = `Usage:
   gpunb install [-lessons DIR]   set up or repair the Jupyter kernel, and copy the lessons
   gpunb lab [-lessons DIR]       install if need be, then open JupyterLab on the lessons
+            [-ip ADDRESS]        listen there and not on 127.0.0.1, as a container must
   gpunb run FILE.ipynb           execute a notebook and save its outputs in place
   gpunb doctor                   check the installation, and say how to mend it
   gpunb uninstall                remove the installation, and keep your notebooks
@@ -71,7 +73,9 @@ func dispatch(ctx context.Context, args []string) error {
 		act = func() error { return installAll(ctx, os.Stdout, *lessons) }
 	case "lab":
 		lessons := flags.String("lessons", "", "")
-		act = func() error { return serveLab(ctx, os.Stdout, *lessons) }
+		ip := netip.MustParseAddr(loopback)
+		flags.TextVar(&ip, "ip", ip, "")
+		act = func() error { return serveLab(ctx, os.Stdout, *lessons, ip) }
 	case "run":
 		files = 1
 		act = func() error { return runNotebook(ctx, os.Stdout, flags.Arg(0)) }

@@ -3,9 +3,11 @@ package install
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -21,19 +23,22 @@ const (
 )
 
 // serveLab installs what is missing or out of date, and serves JupyterLab on the lessons until ctx ends.
-// The server listens on loopback and demands a token. lessons is as for installAll.
-func serveLab(ctx context.Context, out io.Writer, lessons string) error {
+// The server listens on ip and demands a token. lessons is as for installAll.
+func serveLab(ctx context.Context, out io.Writer, lessons string, ip netip.Addr) error {
+	if !ip.IsValid() { // Jupyter would take an empty address for all of them
+		return usageError{errors.New("-ip needs an address")}
+	}
 	in, err := ensure(ctx, out, plan{jupyter: jupyterLab, forUser: true, lessons: lessons})
 	if err != nil {
 		return err
 	}
-	port, err := freePort()
+	port, err := freePort(ip.String())
 	if err != nil {
 		return err
 	}
 	page := url.URL{
 		Scheme:   "http",
-		Host:     net.JoinHostPort(loopback, port),
+		Host:     net.JoinHostPort(hostToVisit(ip), port),
 		Path:     "/lab/tree/" + firstLesson,
 		RawQuery: "token=" + rand.Text(),
 	}
@@ -45,7 +50,7 @@ func serveLab(ctx context.Context, out io.Writer, lessons string) error {
 
 	server := in.jupyter(ctx, in.jupyterPath, "--config="+config, "--allow-root",
 		"--ServerApp.log_level=ERROR", "--LabApp.log_level=ERROR",
-		"--ServerApp.ip="+loopback, "--ServerApp.port="+port, "--ServerApp.port_retries=0", "--ServerApp.base_url=/",
+		"--ServerApp.ip="+ip.String(), "--ServerApp.port="+port, "--ServerApp.port_retries=0", "--ServerApp.base_url=/",
 		"--ServerApp.root_dir="+in.manifest.LessonsDir, "--LabApp.default_url="+page.Path,
 		"--MappingKernelManager.default_kernel_name="+plainKernel.name)
 	server.Dir = in.manifest.LessonsDir
@@ -72,11 +77,22 @@ func serveLab(ctx context.Context, out io.Writer, lessons string) error {
 	return nil
 }
 
+// hostToVisit returns where a browser finds a server that listens on ip.
+func hostToVisit(ip netip.Addr) string {
+	switch ip {
+	case netip.IPv4Unspecified():
+		return loopback
+	case netip.IPv6Unspecified():
+		return netip.IPv6Loopback().String()
+	}
+	return ip.String()
+}
+
 // freePort prefers Jupyter's usual port, which is the one that people forward over ssh.
-func freePort() (string, error) {
-	listener, err := net.Listen("tcp", net.JoinHostPort(loopback, strconv.Itoa(jupyterPort)))
+func freePort(ip string) (string, error) {
+	listener, err := net.Listen("tcp", net.JoinHostPort(ip, strconv.Itoa(jupyterPort)))
 	if err != nil {
-		if listener, err = net.Listen("tcp", net.JoinHostPort(loopback, "0")); err != nil {
+		if listener, err = net.Listen("tcp", net.JoinHostPort(ip, "0")); err != nil {
 			return "", err
 		}
 	}
