@@ -125,8 +125,9 @@ func raceAgainstC(b *testing.B, name string, inGo func(jit.Thread, []float32, []
 // BenchmarkFirstLaunchAgainstNumba needs a python3 that has Numba. Each side translates, compiles and launches the lab's
 // kernel on host arrays, in a new process with empty caches.
 func BenchmarkFirstLaunchAgainstNumba(b *testing.B) {
-	if out, err := exec.CommandContext(b.Context(), "python3", "-c", "import numba").CombinedOutput(); err != nil {
-		b.Skipf("this needs a python3 that has numba: %v\n%s", err, out)
+	const find = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('numba'))"
+	if err := exec.CommandContext(b.Context(), "python3", "-c", find).Run(); err != nil {
+		b.Skipf("this needs a python3 that has numba: %v", err)
 	}
 	skipWithoutGPU(b)
 	program := filepath.Join(b.TempDir(), "firstlaunch")
