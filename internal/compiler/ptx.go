@@ -8,9 +8,9 @@ import (
 
 // ptxModule is the outline of a program's PTX.
 type ptxModule struct {
-	entries    []ptxEntry
-	isConstant map[string]bool // has every variable's symbol
-	managed    []string
+	entries   []ptxEntry
+	variables map[string]bool // by symbol
+	managed   []string
 }
 
 type ptxEntry struct {
@@ -20,13 +20,13 @@ type ptxEntry struct {
 }
 
 func parsePTX(ptx string) *ptxModule {
-	m := &ptxModule{isConstant: map[string]bool{}}
+	m := &ptxModule{variables: map[string]bool{}}
 	offset := 0
 	for line := range strings.Lines(ptx) {
 		start := offset
 		offset += len(line)
 		if symbol := declaredVariable(line); symbol != "" {
-			m.isConstant[symbol] = strings.Contains(line, ".const ")
+			m.variables[symbol] = true
 			if strings.Contains(line, "(.managed)") {
 				m.managed = append(m.managed, symbol)
 			}
@@ -107,7 +107,7 @@ func (m *ptxModule) managedSymbol(name string) string {
 
 func (m *ptxModule) printfCounter() string {
 	const symbol = "_Z18gpunb_printf_callsILi0EE" // gpunb_printf_calls<0> of the prelude
-	if _, ok := m.isConstant[symbol]; ok {
+	if m.variables[symbol] {
 		return symbol
 	}
 	return ""
@@ -125,36 +125,6 @@ func withoutClutter(ptx string) string {
 		}
 	}
 	return kept.String()
-}
-
-// usage is what a kernel takes of a processor.
-type usage struct{ registers, sharedBytes, localBytes int }
-
-// parseUsage reads the report of ptxas --verbose, by symbol.
-func parseUsage(log string) map[string]usage {
-	all, symbol := map[string]usage{}, ""
-	for line := range strings.Lines(log) {
-		if _, name, ok := strings.Cut(line, "Function properties for "); ok {
-			symbol = strings.TrimSpace(name)
-			continue
-		}
-		if !strings.HasPrefix(line, "ptxas") && !strings.Contains(line, "bytes stack frame") {
-			continue
-		}
-		u := all[symbol]
-		for item := range strings.SplitSeq(strings.TrimSpace(line), ",") {
-			switch {
-			case strings.Contains(item, "Used ") && strings.HasSuffix(item, " registers"):
-				u.registers = firstNumber(item)
-			case strings.HasSuffix(item, " bytes smem"):
-				u.sharedBytes = firstNumber(item)
-			case strings.HasSuffix(item, " bytes stack frame"), strings.HasSuffix(item, " bytes cumulative stack size"):
-				u.localBytes = max(u.localBytes, firstNumber(item))
-			}
-		}
-		all[symbol] = u
-	}
-	return all
 }
 
 // firstNumber returns the first word of text that is a number, or 0.
