@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/gpunb/gpunb/internal/userfile"
 )
 
 // Save writes the chart to a file, in the format that the path ends with: .png, .svg or .pdf. The picture is the size at
@@ -32,11 +33,7 @@ func (c *Chart) Save(path string) error {
 	if err != nil {
 		return fmt.Errorf("plotting: cannot draw the chart for %q: %w", path, err)
 	}
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved // write through a link, not over it
-	}
-	if err := renameio.WriteFile(target, data, 0o666, renameio.WithTempDir(filepath.Dir(target))); err != nil {
+	if err := userfile.Write(path, data); err != nil {
 		return fmt.Errorf("plotting: cannot save the chart as %q: %w", path, err)
 	}
 	return nil

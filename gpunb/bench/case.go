@@ -68,8 +68,8 @@ func Value[T any](c Case, axis string) T {
 	return value
 }
 
-// Equal reports whether two cases have the same size and read the same on every axis.
-func (c Case) Equal(other Case) bool {
+// equal reports whether two cases have the same size and read the same on every axis.
+func (c Case) equal(other Case) bool {
 	return c.N == other.N && c.Unsized == other.Unsized &&
 		slices.EqualFunc(c.Settings, other.Settings, func(a, b Setting) bool { return a.Axis == b.Axis && a.Value == b.Value })
 }

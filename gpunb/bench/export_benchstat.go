@@ -69,7 +69,7 @@ func sampleLines(m Measurement) (lines []string) {
 		}
 	}
 	for i, seconds := range samplesOf(m.By(m.Clock)) {
-		rates := m.Work.Per(seconds)
+		rates := m.Work.per(seconds)
 		add(i, rates.Elements, "elements/s")
 		add(i, rates.Bytes/1e6, "MB/s")
 		add(i, rates.Flops, "flop/s")

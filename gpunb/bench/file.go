@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/gpunb/gpunb/internal/units"
+	"github.com/gpunb/gpunb/internal/userfile"
 )
 
 const (
@@ -48,23 +47,12 @@ func (r *Result) Save(path string) error {
 		err = errors.New("end the name with .json, or with .csv for a spreadsheet or .txt for benchstat")
 	}
 	if err == nil {
-		err = replaceFile(path, data)
+		err = userfile.Write(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("bench: cannot save the result as %q: %w", path, err)
 	}
 	return nil
-}
-
-func replaceFile(path string, data []byte) error {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved // write through a link, not over it
-	}
-	err := renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
-	if failed, ok := errors.AsType[*os.PathError](err); ok {
-		return failed.Err // its path is the temporary file's
-	}
-	return err
 }
 
 // Load reads a result file that [Result.Save] wrote, on any machine. The result is as it was, except that axes have only the

@@ -21,7 +21,7 @@ import (
 
 func diffResults(want, got *Result) string {
 	sameText := func(a, b error) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
-	// Case.Equal would hide a field that it does not look at.
+	// Case.equal would hide a field that it does not look at.
 	type fields Case
 	return cmp.Diff(want, got, cmpopts.EquateNaNs(), cmp.Comparer(sameText), cmpopts.IgnoreUnexported(Setting{}, fields{}),
 		cmp.Transformer("fields", func(c Case) fields { return fields(c) }))

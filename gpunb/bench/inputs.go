@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/host"
 	"github.com/gpunb/gpunb/internal/parallel"
 )
 
@@ -31,7 +32,7 @@ func Normal[T gpunb.Number](n int, seed uint64) []T {
 		}
 		// A float has too few digits for the low half of a word, which a radix sort would notice.
 		high := int64(min(max(math.Floor(z*0x1p28), math.MinInt32), math.MaxInt32))
-		return inOrder[T](uint64(high-math.MinInt32)<<32 | scramble(^r.word(i))>>32)
+		return inOrder[T](uint64(high-math.MinInt32)<<32 | host.Scramble(^r.word(i))>>32)
 	})
 }
 

@@ -13,21 +13,12 @@ import (
 // random is a sequence of words that can be read in any order. Those from 0 up are gpunb.Random's.
 type random uint64
 
-const goldenRatio = 0x9e3779b97f4a7c15
-
 func randomOf(seed uint64) random { return random(host.RandomKey(seed)) }
 
-func (r random) word(i int) uint64 { return scramble(uint64(r) + uint64(i)*goldenRatio) }
+func (r random) word(i int) uint64 { return host.Scramble(uint64(r) + uint64(i)*host.GoldenRatio) }
 
 // redraw gives an element another word, when it cannot use this one.
-func redraw(word uint64) uint64 { return scramble(word + goldenRatio) }
-
-// scramble is the output function of SplitMix64.
-func scramble(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
+func redraw(word uint64) uint64 { return host.Scramble(word + host.GoldenRatio) }
 
 // below scales a word to [0, limit).
 func below(word, limit uint64) uint64 {
@@ -45,7 +36,7 @@ func (r random) rank(i int, count uint64) uint64 {
 	for word := r.word(i); ; word = redraw(word) {
 		octave, rest := bits.Mul64(word, octaves)
 		first := uint64(1) << octave
-		if k := first + below(rest, first); k <= count && below(scramble(^word), k) < first {
+		if k := first + below(rest, first); k <= count && below(host.Scramble(^word), k) < first {
 			return k
 		}
 	}
@@ -54,7 +45,7 @@ func (r random) rank(i int, count uint64) uint64 {
 // normal is Marsaglia's polar method.
 func (r random) normal(i int) float64 {
 	for word := r.word(i); ; word = redraw(word) {
-		x, y := float64(int64(word))*0x1p-63, float64(int64(scramble(word^goldenRatio)))*0x1p-63
+		x, y := float64(int64(word))*0x1p-63, float64(int64(host.Scramble(word^host.GoldenRatio)))*0x1p-63
 		if square := float64(x*x) + float64(y*y); square < 1 && square > 0 {
 			return x * math.Sqrt(-2*logarithm(square)/square)
 		}

@@ -90,8 +90,8 @@ type Rates struct {
 	Elements, Bytes, Flops float64
 }
 
-// Per returns the rates of doing w in the given time. They are 0 unless that is above 0.
-func (w Work) Per(seconds float64) Rates {
+// per returns the rates of doing w in the given time. They are 0 unless that is above 0.
+func (w Work) per(seconds float64) Rates {
 	if !(seconds > 0) {
 		return Rates{}
 	}

@@ -91,7 +91,7 @@ func (r *Result) Clock() Clock {
 // BaselineOf returns the baseline's measurement in the same case as m, if there is one.
 func (r *Result) BaselineOf(m Measurement) (base Measurement, ok bool) {
 	name := r.baseline()
-	at := slices.IndexFunc(r.Measurements, func(b Measurement) bool { return b.Contender == name && b.Case.Equal(m.Case) })
+	at := slices.IndexFunc(r.Measurements, func(b Measurement) bool { return b.Contender == name && b.Case.equal(m.Case) })
 	if at < 0 {
 		return base, false
 	}

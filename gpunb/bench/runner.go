@@ -217,7 +217,7 @@ func (f finished) rank(clock Clock, precision float64, peak Peak) Measurement {
 		return m
 	}
 	times := m.By(clock)
-	if m.Rates = m.Work.Per(times.Median); peak != (Peak{}) {
+	if m.Rates = m.Work.per(times.Median); peak != (Peak{}) {
 		m.BandwidthShare, m.FlopsShare = m.Rates.Bytes/peak.Bandwidth, m.Rates.Flops/peak.Flops
 	}
 	m.Warnings = append(times.noise(precision), m.Warnings...)

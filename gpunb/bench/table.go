@@ -68,7 +68,7 @@ func newGrid(r *Result) *grid {
 	g := &grid{Result: r, clock: r.Clock(), axes: axisNamesOf(r)}
 	for _, m := range r.Measurements {
 		g.sized = g.sized || !m.Case.Unsized
-		g.rows = addToGroup(g.rows, m, func(first Measurement) bool { return first.Case.Equal(m.Case) })
+		g.rows = addToGroup(g.rows, m, func(first Measurement) bool { return first.Case.equal(m.Case) })
 		g.columns = addToGroup(g.columns, m, func(first Measurement) bool { return first.Contender == m.Contender })
 	}
 	return g
@@ -194,7 +194,7 @@ func (g *grid) timeCell(m Measurement, r row) display.Cell {
 		}
 	}
 	if m.Work.Bytes == 0 && m.Work.Flops == 0 && m.Work.Elements > 0 {
-		details = append(details, rateText(m.Work.Per(times.Median).Elements, "/s"))
+		details = append(details, rateText(m.Work.per(times.Median).Elements, "/s"))
 	}
 	// On the cpu the two clocks are one, so the other says something only if there were copies.
 	switch {
@@ -249,7 +249,7 @@ func (g *grid) countCell(m Measurement, r row) display.Cell {
 }
 
 func (g *grid) rateCell(m Measurement, _ row) display.Cell {
-	rates, on := m.Work.Per(m.By(g.clock).Median), g.deviceNamed(m.On)
+	rates, on := m.Work.per(m.By(g.clock).Median), g.deviceNamed(m.On)
 	var parts []string
 	add := func(rate, peak float64, unit string) {
 		if rate > 0 && peak > 0 {

@@ -69,7 +69,7 @@ func (r *Result) peaksNote() string {
 
 func (r *Result) passesPeak(m Measurement) bool {
 	peak := r.deviceNamed(m.On).Peak.Bandwidth
-	return peak > 0 && m.Work.Per(m.By(r.Clock()).Median).Bytes > peak
+	return peak > 0 && m.Work.per(m.By(r.Clock()).Median).Bytes > peak
 }
 
 // remarks gives each contender's compile time, and the first of its warnings, skips and failures.

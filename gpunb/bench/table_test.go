@@ -116,7 +116,7 @@ func TestWideTableNamesASharedDeviceOnce(t *testing.T) {
 
 func TestTableLeadsWithArithmeticIfThereIsMoreOfIt(t *testing.T) {
 	work := Work{Bytes: 1000, Flops: 60_000}
-	text := (&Result{Measurements: []Measurement{{Contender: "product", On: "T4", Time: 1000, Work: work, Rates: work.Per(1e-6)}}}).String()
+	text := (&Result{Measurements: []Measurement{{Contender: "product", On: "T4", Time: 1000, Work: work, Rates: work.per(1e-6)}}}).String()
 	if !strings.Contains(text, "60 GFLOP/s (1 GB/s)") {
 		t.Errorf("got %s", text)
 	}

@@ -165,7 +165,7 @@ func choose(r *Result) choice {
 		}
 	}
 	c.best = slices.MinFunc(usable, order)
-	c.rivals = slices.DeleteFunc(usable, func(m Measurement) bool { return m.Case.Equal(c.best.Case) })
+	c.rivals = slices.DeleteFunc(usable, func(m Measurement) bool { return m.Case.equal(c.best.Case) })
 	c.ties = slices.DeleteFunc(slices.Clone(c.rivals), beaten)
 	slices.SortStableFunc(c.rivals, order)
 	return c

@@ -2,15 +2,14 @@ package data
 
 import (
 	"compress/gzip"
+	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/hook"
+	"github.com/gpunb/gpunb/internal/userfile"
 )
 
 // WriteNPY saves a, with its shape, for numpy.load or [ReadNPY]. Go's int is NumPy's int64. A path that ends in .gz
@@ -32,7 +31,7 @@ func writeNPY(path string, tag any, raw *gpunb.Array[byte], shape []int) error {
 	if len(shape) > mostAxes {
 		r.misuse("the array has %d dimensions, and NumPy takes %d; Reshape it", len(shape), mostAxes)
 	}
-	err := replaceFile(path, func(file io.Writer) error {
+	err := userfile.Replace(path, func(file io.Writer) error {
 		if !strings.EqualFold(filepath.Ext(path), ".gz") {
 			return writeElements(file, r.want, raw, shape)
 		}
@@ -42,6 +41,9 @@ func writeNPY(path string, tag any, raw *gpunb.Array[byte], shape []int) error {
 		}
 		return packed.Close()
 	})
+	if errors.Is(err, userfile.ErrNotAFile) {
+		err = errNotAFile
+	}
 	if err != nil {
 		return r.failed(err)
 	}
@@ -57,23 +59,4 @@ func writeElements(w io.Writer, d dtype, raw *gpunb.Array[byte], shape []int) er
 		_, err = w.Write(piece)
 	}
 	return err
-}
-
-func replaceFile(path string, write func(io.Writer) error) error {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved // write through a link, not over it
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return errNotAFile
-	}
-	file, err := renameio.NewPendingFile(path,
-		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	defer file.Cleanup() //nolint:errcheck // it has work only after another error
-	if err := write(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/gpunb/gpunb/internal/units"
+	"github.com/gpunb/gpunb/internal/userfile"
 )
 
 const bufferSize = 64 << 10
@@ -66,7 +67,7 @@ func readFile(path string, limit int, use func(s source) error) error {
 	return use(s)
 }
 
-var errNotAFile = refusal("it is a folder, a pipe or a device; give the path of a file")
+var errNotAFile = refusal("%v", userfile.ErrNotAFile)
 
 var otherFormats = []struct {
 	offset            int

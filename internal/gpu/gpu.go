@@ -19,6 +19,9 @@ const MinArch = 70
 const (
 	lanes     = 32
 	packBytes = 16
+
+	// reservedShared is what the driver keeps of each block's shared memory.
+	reservedShared = 1 << 10
 )
 
 func at(m driver.Memory) device.Param { return device.Param{Memory: m} }

@@ -24,11 +24,10 @@ type histogramShape struct {
 
 func chooseHistogram(card *driver.Properties, n, elementBytes, bins int) histogramShape {
 	const (
-		counterBytes   = 4
-		reservedShared = 1 << 10
-		mostCopyBits   = 5
-		roomForCopies  = 40 << 10
-		slotBits       = 12
+		counterBytes  = 4
+		mostCopyBits  = 5
+		roomForCopies = 40 << 10
+		slotBits      = 12
 	)
 	rows := bins
 	if elementBytes == 1 {

@@ -10,8 +10,6 @@ import (
 const (
 	digits = 1 << primitive.DigitBits
 
-	// reservedShared is what the driver keeps of each block's shared memory.
-	reservedShared = 1 << 10
 	// noValues is the length of the arrays that only pairs need, in a sort of keys alone.
 	noValues = 16
 )

@@ -13,13 +13,14 @@ import (
 
 // This file must match kernels/generate.cu bit for bit.
 
-const goldenRatio = 0x9e3779b97f4a7c15
+// GoldenRatio is the step from one element's state to the next.
+const GoldenRatio = 0x9e3779b97f4a7c15
 
 // RandomKey turns a seed into the Key of a primitive.Random, so that nearby seeds give unrelated values.
-func RandomKey(seed uint64) uint64 { return scramble(seed + goldenRatio) }
+func RandomKey(seed uint64) uint64 { return Scramble(seed + GoldenRatio) }
 
-// scramble is the output function of SplitMix64.
-func scramble(x uint64) uint64 {
+// Scramble is the output function of SplitMix64.
+func Scramble(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
@@ -34,7 +35,7 @@ func (Primitives) Random(_ *device.Call, job primitive.Random) {
 	}
 	parallel.For(job.Out.Len(), grain, func(lo, hi int) {
 		part := job
-		part.Out.Memory, part.Key = job.Out.Slice(lo*t.Size, (hi-lo)*t.Size), job.Key+uint64(lo)*goldenRatio
+		part.Out.Memory, part.Key = job.Out.Slice(lo*t.Size, (hi-lo)*t.Size), job.Key+uint64(lo)*GoldenRatio
 		fill(part)
 	})
 }
@@ -43,22 +44,22 @@ func randomWords[T word](job primitive.Random) {
 	out, state, base, span := elements[T](job.Out), job.Key, T(job.Lo), job.Span
 	if span == 0 {
 		for i := range out {
-			out[i] = T(scramble(state) >> (64 - 8*unsafe.Sizeof(base)))
-			state += goldenRatio
+			out[i] = T(Scramble(state) >> (64 - 8*unsafe.Sizeof(base)))
+			state += GoldenRatio
 		}
 		return
 	}
 	// Each value is equally likely: the few draws that would favour some are drawn again.
 	favouring := -span % span
 	for i := range out {
-		drawn := scramble(state)
+		drawn := Scramble(state)
 		value, rest := bits.Mul64(drawn, span)
 		for rest < favouring {
-			drawn = scramble(drawn + goldenRatio)
+			drawn = Scramble(drawn + GoldenRatio)
 			value, rest = bits.Mul64(drawn, span)
 		}
 		out[i] = base + T(value)
-		state += goldenRatio
+		state += GoldenRatio
 	}
 }
 
@@ -73,7 +74,7 @@ func randomFloats[T float](job primitive.Random) {
 				value = math.Float64frombits(math.Float64bits(value) &^ beyondFloat32)
 			}
 			out[i] = T(value)
-			state += goldenRatio
+			state += GoldenRatio
 		}
 		return
 	}
@@ -85,7 +86,7 @@ func randomFloats[T float](job primitive.Random) {
 		for i := range values {
 			// The conversion rounds the product; without it Go may fuse that with the sum.
 			values[i] = float64(width * randomShare(state))
-			state += goldenRatio
+			state += GoldenRatio
 		}
 		for i, offset := range values {
 			values[i] = scale * addDown(start, offset)
@@ -107,7 +108,7 @@ func randomFloats[T float](job primitive.Random) {
 }
 
 // randomShare returns a value in [0, 1).
-func randomShare(state uint64) float64 { return float64(int64(scramble(state)>>11)) * 0x1p-53 }
+func randomShare(state uint64) float64 { return float64(int64(Scramble(state)>>11)) * 0x1p-53 }
 
 // roundDown returns the highest T that is not above x.
 func roundDown[T float](x float64) T {
