@@ -75,7 +75,18 @@ type LineCounts = report.LineCounts
 // It checks a build that is not optimized, since optimizing can hide a bug, and counts on the optimized one. A fault in
 // the kernel is a finding. Inspect panics only where Launch would refuse its arguments, if the simulator lacks an
 // instruction or the launch is too large for it, or on an interrupt.
-func (k *Kernel) Inspect(cfg Config, args ...any) *Report {
+func (k *Kernel) Inspect(cfg Config, args ...any) *Report { return k.inspect(cfg, args, 0) }
+
+// Witness implements hook.Gpunb. The stream keeps slices off the default device, whose limits may differ.
+func (jitHooks) Witness(kernel, config any, args []any, steps int) (any, *simulate.Inspection) {
+	cfg := config.(Config)
+	cfg.Stream = NewStream(On(CPU()))
+	r := kernel.(*Kernel).inspect(cfg, args, steps)
+	r.shape.Stream = nil
+	return r, r.inspection
+}
+
+func (k *Kernel) inspect(cfg Config, args []any, witnessedSteps int) *Report {
 	l := launch{op: "Inspect " + k.valid("Inspect").Name()}
 	d, _, shape := l.prepare(k, &cfg, args)
 	r := &Report{kernel: k.Name(), shape: cfg}
@@ -94,6 +105,9 @@ func (k *Kernel) Inspect(cfg Config, args ...any) *Report {
 	})
 	if r.inspection == nil {
 		return r
+	}
+	if witnessedSteps > 0 {
+		r.inspection.Witness(witnessedSteps)
 	}
 	check(l.op, r.inspection.Run())
 	r.Findings, r.Advice = r.inspection.Findings, r.inspection.Advice

@@ -18,6 +18,8 @@ const usage = `Usage:
   gpunb install [-lessons DIR]   set up or repair the Jupyter kernel, and copy the lessons
   gpunb lab [-lessons DIR]       install if need be, then open JupyterLab on the lessons
   gpunb run FILE.ipynb           execute a notebook and save its outputs in place
+  gpunb grade [-checks FILE.ipynb] [-seed N] [-timeout 1m] FOLDER
+                                 grade a folder of notebooks, and print the grades as CSV
   gpunb doctor                   check the installation, and say how to mend it
   gpunb uninstall                remove the installation, and keep your notebooks
 
@@ -75,6 +77,8 @@ func dispatch(ctx context.Context, args []string) error {
 	case "run":
 		files = 1
 		act = func() error { return runNotebook(ctx, os.Stdout, flags.Arg(0)) }
+	case "grade":
+		files, act = 1, gradeVerb(ctx, flags)
 	case "doctor":
 		act = func() error { return diagnose(ctx, os.Stdout) }
 	case "uninstall":
@@ -90,6 +94,8 @@ func dispatch(ctx context.Context, args []string) error {
 		return err
 	case err != nil:
 		return usageError{err}
+	case flags.NArg() < files && verb == "grade":
+		return usageError{errors.New("grade needs a folder of notebooks")}
 	case flags.NArg() < files:
 		return usageError{fmt.Errorf("%s needs a notebook", verb)}
 	case flags.NArg() > files:

@@ -26,6 +26,7 @@ var outputTests = map[string]func(*testing.T){
 	multiformatLesson:         TestMultiformatLessonOutputs,
 	benchmarkingLesson:        TestBenchmarkingLessonOutputs,
 	memoryLesson:              TestMemoryLessonOutputs,
+	exercisesLesson:           TestExercisesLessonOutputs,
 }
 
 func TestEveryLessonHasATestOfItsOutputs(t *testing.T) {

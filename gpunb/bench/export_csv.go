@@ -2,13 +2,12 @@ package bench
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/gpunb/gpunb/internal/spreadsheet"
 )
 
 // csvColumn gives its cells as they stand in the file. Text is always quoted, and numbers never are.
@@ -23,11 +22,7 @@ func exportCSV(r *Result) []byte {
 	for _, m := range r.Measurements {
 		lines = append(lines, strings.Join(convertAll(columns, func(c csvColumn) string { return c.cell(m) }), ","))
 	}
-	text := strings.Join(lines, "\r\n") + "\r\n"
-	if utf8.RuneCountInString(text) < len(text) {
-		text = byteOrderMark + text // without it, Excel takes the file for the machine's old code page
-	}
-	return []byte(text)
+	return spreadsheet.File(lines)
 }
 
 func csvColumns(r *Result) []csvColumn {
@@ -39,11 +34,11 @@ func csvColumns(r *Result) []csvColumn {
 		return SpeedUp{}
 	}
 	columns := []csvColumn{
-		{"contender", func(m Measurement) string { return csvText(m.Contender) }},
+		{"contender", func(m Measurement) string { return spreadsheet.Text(m.Contender) }},
 		{"size", func(m Measurement) string { return onlyIf(!m.Case.Unsized, strconv.Itoa(m.Case.N)) }},
-		{"device", func(m Measurement) string { return csvText(m.On) }},
-		{"status", func(m Measurement) string { return csvText(statusOf(m)) }},
-		{"ranked by", func(m Measurement) string { return onlyIf(m.Timed(), csvText(string(m.Clock))) }},
+		{"device", func(m Measurement) string { return spreadsheet.Text(m.On) }},
+		{"status", func(m Measurement) string { return spreadsheet.Text(statusOf(m)) }},
+		{"ranked by", func(m Measurement) string { return onlyIf(m.Timed(), spreadsheet.Text(string(m.Clock))) }},
 		timedColumn("wall median (s)", func(m Measurement) float64 { return m.By(WallClock).Median }),
 		timedColumn("wall low (s)", func(m Measurement) float64 { return m.By(WallClock).Low }),
 		timedColumn("wall high (s)", func(m Measurement) float64 { return m.By(WallClock).High }),
@@ -65,9 +60,9 @@ func csvColumns(r *Result) []csvColumn {
 		optionalColumn("share of peak flops", func(m Measurement) float64 { return m.FlopsShare }),
 		countColumn("sectors", Measurement.Sectors),
 		countColumn("bank conflicts", func(m Measurement) int { return m.Counts.BankConflicts }),
-		{"note", func(m Measurement) string { return csvText(remarkOn(m)) }},
-		{"title", func(Measurement) string { return csvText(r.Title) }},
-		{"label", func(Measurement) string { return csvText(r.Label) }},
+		{"note", func(m Measurement) string { return spreadsheet.Text(remarkOn(m)) }},
+		{"title", func(Measurement) string { return spreadsheet.Text(r.Title) }},
+		{"label", func(Measurement) string { return spreadsheet.Text(r.Label) }},
 		{"date (UTC)", func(Measurement) string { return onlyIf(!r.Date.IsZero(), r.Date.UTC().Format(time.DateTime)) }},
 	}
 	var axes []csvColumn
@@ -76,7 +71,7 @@ func csvColumns(r *Result) []csvColumn {
 		if slices.ContainsFunc(columns, func(c csvColumn) bool { return c.header == axis }) {
 			header += " (axis)"
 		}
-		axes = append(axes, csvColumn{csvText(header), func(m Measurement) string { return csvSetting(settingOn(m.Case, axis).Value) }})
+		axes = append(axes, csvColumn{spreadsheet.Text(header), func(m Measurement) string { return csvSetting(settingOn(m.Case, axis).Value) }})
 	}
 	return slices.Insert(columns, 2, axes...)
 }
@@ -126,24 +121,5 @@ func csvSetting(value string) string {
 	if plain := csvNumber(x); err == nil && plain != "" && (value == plain || value == strconv.FormatFloat(x, 'g', -1, 64)) {
 		return plain
 	}
-	return csvText(value)
-}
-
-var numberOrDate = regexp.MustCompile(`(?i)^([\d.,/:+%$€£()e -]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|` +
-	`aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)*$`)
-
-// csvText puts an apostrophe before text that a spreadsheet would take for a formula, a number, a date or a truth value,
-// since quotes alone do not stop that. Text that starts with an apostrophe gets one too, so a reader can always drop one.
-func csvText(text string) string {
-	if text == "" {
-		return ""
-	}
-	text = strings.ToValidUTF8(text, "\ufffd")
-	first, _ := utf8.DecodeRuneInString(text)
-	formula := strings.ContainsRune("=+-@＝＋－＠'", first) || unicode.IsSpace(first) || unicode.IsControl(first)
-	numeric := strings.ContainsAny(text, "0123456789") && numberOrDate.MatchString(text)
-	if formula || numeric || strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
-		text = "'" + text
-	}
-	return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	return spreadsheet.Text(value)
 }

@@ -69,6 +69,10 @@ func newTranslation(fn reflect.Value, broadcast []bool, options Option) (*transl
 	if err != nil {
 		return nil, refusal(source, err)
 	}
+	return translateSource(source, fn.Type(), broadcast, options)
+}
+
+func translateSource(source *load.Function, signature reflect.Type, broadcast []bool, options Option) (*translation, error) {
 	in := source.Input
 	in.Broadcast, in.Unchecked = broadcast, options&Unchecked != 0
 	out, err := translate.Translate(in)
@@ -85,7 +89,7 @@ func newTranslation(fn reflect.Value, broadcast []bool, options Option) (*transl
 	if options&Unfused != 0 {
 		t.Request.Flags = []string{load.UnfusedFlag}
 	}
-	return t, t.describeParams(fn.Type())
+	return t, t.describeParams(signature)
 }
 
 func (t *translation) describeParams(signature reflect.Type) error {

@@ -73,6 +73,18 @@ func Caption(text string) Block {
 	return Block{frame(span("font-weight:600;white-space:pre-wrap", text)), text}
 }
 
+// Paragraph is ordinary text.
+func Paragraph(text string) Block { return Block{frame(span("white-space:pre-wrap", text)), text} }
+
+// Beside is Stack with the blocks side by side, as far as the page has room.
+func Beside(blocks ...Block) Block {
+	var markup strings.Builder
+	for _, b := range blocks {
+		markup.WriteString(`<div style="display:inline-block;vertical-align:top;margin-right:24px">` + b.HTML + "</div>")
+	}
+	return Block{markup.String(), Stack(blocks...).Text}
+}
+
 // Note is a remark in small print.
 func Note(text string) Block {
 	if text == "" {

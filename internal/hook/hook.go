@@ -1,4 +1,4 @@
-// Package hook is what packages jit and task need of package gpunb's insides. That cannot be named here, so its types are any.
+// Package hook is what packages jit, task and lab need of package gpunb's insides. That cannot be named here, so its types are any.
 package hook
 
 import (
@@ -7,7 +7,14 @@ import (
 	"github.com/gpunb/gpunb/internal/driver"
 	"github.com/gpunb/gpunb/internal/element"
 	"github.com/gpunb/gpunb/internal/module"
+	"github.com/gpunb/gpunb/internal/simulate"
 )
+
+// Jit is set by that package.
+var Jit interface {
+	// CompileText returns a *gpunb.Kernel for the function that is the value of a variable in a Go file. None of the file runs.
+	CompileText(src, variable string) (any, error)
+}
 
 // Gpunb is set by that package. It is an interface and not a set of funcs, since the linker drops methods that nothing calls.
 var Gpunb interface {
@@ -19,6 +26,9 @@ var Gpunb interface {
 	ElementsOf(op string, arg any) *element.Type
 	// ParamsOf returns a parameter for each argument of a *gpunb.Kernel's launch, and its function if that is in Go.
 	ParamsOf(op string, kernel any) ([]compiler.Param, *Function)
+	// Witness inspects a *gpunb.Kernel on the cpu device, whichever is the default, with a gpunb.Config and no arrays but
+	// slices. It keeps what the kernel wrote, and gives up after so many steps. The inspection is nil for an empty grid.
+	Witness(kernel, config any, args []any, steps int) (report any, inspection *simulate.Inspection)
 	// PanicWith does so as gpunb's own calls do, unless err is nil.
 	PanicWith(op string, err error)
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gpunb/gpunb/internal/notebook"
 )
 
 // A declaration lasts from its cell until a later one declares its name again.
@@ -19,26 +21,9 @@ type declaration struct {
 	exempt func(ast.Node) bool
 }
 
-// asGo turns a cell into a Go file.
-func asGo(cell string) string {
-	var text strings.Builder
-	text.WriteString("package main;")
-	closing := ""
-	for line := range strings.Lines(cell) {
-		switch {
-		case closing == "" && (strings.HasPrefix(line, "%%") || strings.HasPrefix(line, "%main")):
-			line, closing = "func main() {\n", "\n}"
-		case line[0] == '%' || line[0] == '!':
-			line = "\n"
-		}
-		text.WriteString(line)
-	}
-	return text.String() + closing
-}
-
 func (r *reader) goCell(text string) error {
 	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, "", asGo(text), parser.SkipObjectResolution)
+	file, err := parser.ParseFile(positions, "", notebook.AsGo(text), parser.SkipObjectResolution)
 	if err != nil {
 		if strings.Contains(text, "Compile") || strings.Contains(text, "__global__") {
 			return err
@@ -49,7 +34,7 @@ func (r *reader) goCell(text string) error {
 	exempt := func(call ast.Node) bool {
 		return strings.Contains(lines[positions.Position(call.Pos()).Line-1], "// "+exemption)
 	}
-	if err := r.goKernels(asGo(text), file); err != nil {
+	if err := r.goKernels(notebook.AsGo(text), file); err != nil {
 		return err
 	}
 	r.forget("main")

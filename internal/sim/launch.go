@@ -30,6 +30,8 @@ type Launch struct {
 	Rehearsal bool
 	// Count fills in the Result's Lines and Outputs.
 	Count bool
+	// Witness fills in the Result's Finals, which even a Rehearsal then leaves behind.
+	Witness bool
 	// StepLimit, if not 0, ends the run with ErrStepLimit after so many instructions of warps.
 	StepLimit int
 	// Sample, if not 0, runs that block alone, counted from 1, and ends the run with ErrWaits if it may be waiting for another.
@@ -71,6 +73,8 @@ type Result struct {
 	Requests    []report.Request
 	// MoreRequests counts those past the Trace's limit.
 	MoreRequests int
+	// Finals has the arrays that were written and that no other overlaps, by their Param.
+	Finals map[int]*Final
 }
 
 // Output is an array that the kernel wrote to.
@@ -183,6 +187,9 @@ func (a *attempt) conclude(err error) (*Result, error) {
 	}
 	if a.Count {
 		result.Lines, result.BusyThreads, result.Outputs = a.lines(), a.busyThreads, a.memory.outputs()
+	}
+	if a.Witness {
+		result.Finals = a.finals()
 	}
 	result.Requests, result.MoreRequests = a.requests, a.moreRequests
 	if err != nil || a.Rehearsal || result.Fatal() {

@@ -21,6 +21,9 @@ type Inspection struct {
 	Sources  map[string]string
 	Notes    []string
 	Printed  string
+	// Finals and Endless are for an inspection that was told to Witness. Endless reports that it ran out of steps.
+	Finals  map[int]*sim.Final
+	Endless bool
 
 	kernel *kernel
 	launch *sim.Launch // each run leaves its copies as they were
@@ -77,6 +80,9 @@ func copyArrays(copies []sim.Array, arrays []driver.Array, download Download) er
 	return nil
 }
 
+// Witness has Run keep what the optimized build wrote, and give up on a build after so many instructions of warps.
+func (in *Inspection) Witness(steps int) { in.launch.Witness, in.launch.StepLimit = true, steps }
+
 // Run checks the unoptimized build and counts on the optimized one.
 func (in *Inspection) Run() error {
 	s := newSession(in.kernel.teller)
@@ -117,6 +123,7 @@ func (in *Inspection) run(s *session) error {
 			return err
 		}
 	}
+	in.Finals, in.Endless = counted.Finals, partial && !counted.Unfinished || err != nil
 	in.Findings, in.Lines, in.Printed = counted.Findings, counted.Lines, counted.Printed
 	if checked != nil {
 		in.Findings = combine(checked, counted)

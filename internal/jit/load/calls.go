@@ -1,6 +1,7 @@
 package load
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -38,6 +39,27 @@ func CompileCalls(filename, src string) (calls []Call, err error) {
 		}
 	}
 	return calls, nil
+}
+
+// Variable returns the function that is written or named as the value of a file's variable, and the variable's signature,
+// which has the type arguments filled in.
+func Variable(filename, src, name string) (*Function, *types.Signature, error) {
+	p, err := parse(filename, src)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.check()
+	for node := range ast.Preorder(p.files[0]) {
+		spec, ok := node.(*ast.ValueSpec)
+		if !ok || len(spec.Values) != 1 || spec.Names[0].Name != name {
+			continue
+		}
+		signature, _ := p.info.TypeOf(spec.Values[0]).(*types.Signature)
+		if function, typeArgs := p.named(spec.Values[0]); function != nil && signature != nil {
+			return p.function(function, typeArgs), signature, p.checkReach(function, typeArgs)
+		}
+	}
+	return nil, nil, fmt.Errorf("%s does not name a function of %s", name, filename)
 }
 
 func (p *checked) named(expr ast.Expr) (function ast.Node, typeArgs []types.Type) {

@@ -243,6 +243,18 @@ func (p *Page) WrittenRanges() iter.Seq2[int, int] {
 	}
 }
 
+// Writer returns the last plain write of the byte at offset, or one of its updates if it has any, or else 0.
+func (p *Page) Writer(offset int) Record {
+	cell := offset >> p.shift
+	if updates := p.history[Update]; updates != nil && updates[2*cell] != 0 {
+		return updates[2*cell]
+	}
+	if writes := p.history[Write]; writes != nil {
+		return writes[cell]
+	}
+	return 0
+}
+
 // written reports whether any of the size bytes at offset has been written.
 func (p *Page) written(offset, size int) bool {
 	writes, updates := p.history[Write], p.history[Update]
