@@ -74,12 +74,14 @@ func (h *home) buildChecker(ctx context.Context, dir string) (program string, er
 	if err != nil {
 		return "", err
 	}
-	imports := goCommand(ctx, h.path(toolsDir, "goimports"), dir, "-w", "main.go")
-	imports.Env = append(imports.Env, "PATH="+h.path(toolsDir)+string(filepath.ListSeparator)+os.Getenv("PATH"))
-	if err := proc.Run(imports); err != nil {
+	runTool := func(tool string, args ...string) error {
+		cmd := goCommand(ctx, h.path(toolsDir, tool), dir, args...)
+		cmd.Env = append(cmd.Env, "PATH="+h.path(toolsDir)+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		return proc.Run(cmd)
+	}
+	if err := runTool("goimports", "-w", "main.go"); err != nil {
 		return "", err
 	}
 	program = filepath.Join(dir, "checker")
-	return program, proc.Run(goCommand(ctx, h.path(toolsDir, "go"), dir,
-		"build", "-mod=mod", "-buildvcs=false", "-ldflags=-s", cellCompilerFlags, "-o", program, "."))
+	return program, runTool("go", "build", "-mod=mod", "-buildvcs=false", "-ldflags=-s", cellCompilerFlags, "-o", program, ".")
 }

@@ -124,6 +124,9 @@ const oneBlock = 128
 
 var oneBlockSizes = []int{10, 1, 2, 31, 32, 33, 64, 65, 127, oneBlock}
 
+// fewPasses is the sectors that whole warps need to go over n elements several times. A loop over the array takes more.
+func fewPasses(n int) int { return n + 16 }
+
 // Compact keeps some elements, with one block.
 var Compact = Exercise{
 	Name: "compact", Task: "Put the even elements at the start of out, in order, and their number in count[0]. Leave the rest of out alone.",
@@ -132,8 +135,7 @@ var Compact = Exercise{
 		plainCompact(InOut(c, "out", make([]int32, c.N)), Out[int32](c, "count", 1), In[int32](c, "a", c.N))
 		Scalar(c, "n", c.N)
 		c.Launch = gpunb.Threads(oneBlock, oneBlock)
-		c.Limit(Loads, 2*c.N)
-		c.Limit(Sectors, 3*groups(c.N, 4)+1)
+		c.Limit(Sectors, fewPasses(c.N))
 	},
 }
 
@@ -158,7 +160,6 @@ var Split = Exercise{
 		plainSplit(out, a, flags)
 		Scalar(c, "n", c.N)
 		c.Launch = gpunb.Threads(oneBlock, oneBlock)
-		c.Limit(Loads, 3*c.N)
-		c.Limit(Sectors, 4*groups(c.N, 4)+2)
+		c.Limit(Sectors, fewPasses(c.N))
 	},
 }

@@ -58,10 +58,10 @@ func In[T Number](c *Case, name string, shape ...int) []T {
 	values := make([]T, length("lab.In", name, shape))
 	var zero T
 	signed, float := zero-1 < 0, (zero+1)/2 != 0
-	for i := range values {
+	for i, rank := range c.Rand.Perm(len(values)) {
 		switch {
-		case c.pictured:
-			values[i] = T(1 + c.Rand.IntN(9))
+		case c.pictured: // different numbers can be followed by eye
+			values[i] = T(1 + rank%99)
 		case float:
 			values[i] = T(c.Rand.IntN(129)-64) / 4
 		case signed:

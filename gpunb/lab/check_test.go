@@ -99,6 +99,8 @@ func TestMistakes(t *testing.T) {
 		"too many stores":  {lab.Product, []string{"float sum = 0;", "volatile float& sum = c[row * cols + col] = 0;"}, gpunb.ErrMismatch, []string{"stores"}},
 		"too many atomics": {lab.Histogram, []string{"if (t < 10) atomicAdd(&counts[t], bins[t])", "if (i < n) atomicAdd(&counts[digits[i]], 1)"}, gpunb.ErrMismatch, []string{"over budget"}},
 		"bank conflicts":   {lab.Transpose, []string{"[33]", "[32]"}, gpunb.ErrMismatch, []string{"bank conflicts", "budget is 0"}},
+		"a loop over the array": {lab.Split, []string{"part[t] = set;", "part[t] = set; for (int j = 0; j < t && t < n; j++) *(volatile int*)&flags[j];"},
+			gpunb.ErrMismatch, []string{"sectors", "over budget"}},
 		"a typo":           {lab.GuardedMap, []string{"2 *", "two *"}, gpunb.ErrCompile, []string{"does not compile", `"two" is undefined`}},
 		"other parameters": {lab.GuardedMap, []string{"float* out", "double* out"}, gpunb.ErrArgument, []string{"double *out", "float32"}},
 	} {

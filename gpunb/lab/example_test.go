@@ -24,9 +24,9 @@ func ExampleExercise() {
 	// clamp · Lower each element to at most top.
 	//   __global__ void clamp(float *out, const float *a, float top, int n)
 	//   func clamp(t jit.Thread, out []float32, a []float32, top float32, n int)
-	//        0  1  2  3  4  5  6  7  8  9
-	//     a  3  7  4  4  4  1  7  5  7  9  10 × float32 · given
-	//   out  3  5  4  4  4  1  5  5  5  5  10 × float32 · wanted
+	//        0  1  2  3  4   5  6  7  8  9
+	//     a  5  6  9  2  1  10  8  4  7  3  10 × float32 · given
+	//   out  5  5  5  2  1   5  5  4  5  3  10 × float32 · wanted
 	//   A small case: top = 5, n = 10, in 2 blocks of 8 threads. Its budget: 10 loads.
 }
 
@@ -43,16 +43,16 @@ func ExampleExercise_Check() {
 	}))
 	// Output:
 	// ✗ clamp fails · 9 of 10 elements wrong in out, with top = 5, n = 10, in 2 blocks of 8 threads
-	//   out[0] should be 3, but thread 0 of block 0 wrote 5 on line 4.
+	//   out[1] should be 5, but thread 1 of block 0 wrote 6 on line 4.
 	//   if (i < n) out[i] = fmaxf(a[i], top);
-	//          0   1   2   3   4   5   6  7   8   9
-	//    got  *5  *7  *5  *5  *5  *5  *7  5  *7  *9
-	//   want   3   5   4   4   4   1   5  5   5   5
+	//         0   1   2   3   4    5   6   7   8   9
+	//    got  5  *6  *9  *5  *5  *10  *8  *5  *7  *5
+	//   want  5   5   5   2   1    5   5   4   5   3
 	// ✓ clamp passes · right in 13 cases, of sizes 1 to 1,000, with no findings and within budget
 }
 
 func ExampleVerdict_Err() {
 	fmt.Println(clamp.CheckSeed(`__global__ void clamp(float *out, const float *a, float top, int n) {}`, 42).Err())
 	// Output:
-	// gpunb: Check clamp: 10 of 10 elements wrong in out, with top = 5, n = 10, in 2 blocks of 8 threads. out[0] should be 3, but no thread wrote it.
+	// gpunb: Check clamp: 10 of 10 elements wrong in out, with top = 5, n = 10, in 2 blocks of 8 threads. out[0] should be 5, but no thread wrote it.
 }

@@ -44,10 +44,24 @@ func parseCells(sources []string) (cells []*cell) {
 		for _, d := range c.file.Decls {
 			c.declare(c.declared, d)
 		}
-		delete(c.declared, "main")
+		// A broken declaration would spoil any answer that merely has a variable of its name.
+		broken := map[*declaration]bool{}
+		for name, d := range c.declared {
+			if _, known := broken[d]; !known {
+				broken[d] = c.syntaxErr != nil && !d.parses()
+			}
+			if broken[d] || name == "main" {
+				delete(c.declared, name)
+			}
+		}
 		cells = append(cells, c)
 	}
 	return cells
+}
+
+func (d *declaration) parses() bool {
+	_, err := parser.ParseFile(token.NewFileSet(), "", "package main\n"+d.text, parser.SkipObjectResolution)
+	return err == nil
 }
 
 // source allows for the odd positions of a node that has a syntax error.

@@ -55,7 +55,8 @@ func TestFindingCUDA(t *testing.T) {
 func TestGoAnswersTakeOnlyWhatTheyNeed(t *testing.T) {
 	a := attemptIn(t,
 		"import m \"math\"\nimport \"os\"\nvar spoiler = os.Exit\nfunc init() { for {} }\ntype pair struct{}\nfunc (pair) sum() { m.Abs(1) }",
-		"%%\nconst size = 4\nlab.Dot.Check(jit.MustCompile(func(t jit.Thread) { pair{}.sum(); _ = size }, jit.Unchecked))")
+		"func product() { spoiler( }",
+		"%%\nconst size = 4\nlab.Dot.Check(jit.MustCompile(func(t jit.Thread) { pair{}.sum(); product := size }, jit.Unchecked))")
 	if len(a.answers) != 1 {
 		t.Fatalf("got %+v", a)
 	}
