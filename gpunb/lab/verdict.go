@@ -46,7 +46,8 @@ func (v *Verdict) Err() error {
 	if v.failure == nil {
 		return nil
 	}
-	return fault.In("Check "+v.exercise, fault.New(v.failure.kind, "%s. %s", v.subtitle(), v.failure.message))
+	message := strings.TrimSpace(v.failure.message + "\n    " + v.failure.source)
+	return fault.In("Check "+v.exercise, fault.New(v.failure.kind, "%s. %s", v.subtitle(), message))
 }
 
 func (v *Verdict) subtitle() string {

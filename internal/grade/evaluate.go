@@ -180,6 +180,6 @@ func onlyPlainVerbs(format string) bool {
 		if strings.HasPrefix(verb, "[") {
 			_, verb, _ = strings.Cut(verb, "]")
 		}
-		return verb == "" || !strings.Contains("dsv", verb[:1])
+		return strings.IndexAny(verb, "dsv") != 0
 	})
 }

@@ -82,10 +82,13 @@ func TestUnreadableAnswersAreNotMissing(t *testing.T) {
 }
 
 func FuzzFindAttempts(f *testing.F) {
-	f.Add("import j \"jit\"\nconst (a = iota; dotSource = `x`)\nfunc (p *T[U]) dot() {}\n%%\nvar k, l = f[int], 2\nk += l\nlab.Dot.Check(k)")
-	f.Fuzz(func(t *testing.T, cell string) {
-		for end := range min(len(cell), 200) {
-			attemptIn(t, cell[:end], cell[end:])
+	const seed = "import j \"jit\"\nconst (a = iota; dotSource = `x`)\nfunc (p *T[U]) dot() {}\n%%\nvar k, l = f[int], 2\nk += l\nlab.Dot.Check(k)"
+	for end := range len(seed) {
+		f.Add(seed[:end], seed[end:])
+	}
+	f.Fuzz(func(t *testing.T, first, second string) {
+		if a := attemptIn(t, first, second, "const dotSource = `last`"); !slices.ContainsFunc(a.answers, func(a Answer) bool { return a.CUDA == "last" }) {
+			t.Errorf("other cells hid an answer: %+v", a)
 		}
 	})
 }
