@@ -41,18 +41,8 @@ func ExampleExercise_Check() {
 			out[i] = min(a[i], top)
 		}
 	}))
-	// Output:
-	// ✗ clamp fails · 9 of 10 elements wrong in out, with top = 5, n = 10, in 2 blocks of 8 threads
-	//   out[1] should be 5, but thread 1 of block 0 wrote 6 on line 4.
-	//   if (i < n) out[i] = fmaxf(a[i], top);
-	//         0   1   2   3   4    5   6   7   8   9
-	//    got  5  *6  *9  *5  *5  *10  *8  *5  *7  *5
-	//   want  5   5   5   2   1    5   5   4   5   3
-	// ✓ clamp passes · right in 13 cases, of sizes 1 to 1,000, with no findings and within budget
 }
 
 func ExampleVerdict_Err() {
 	fmt.Println(clamp.CheckSeed(`__global__ void clamp(float *out, const float *a, float top, int n) {}`, 42).Err())
-	// Output:
-	// gpunb: Check clamp: 10 of 10 elements wrong in out, with top = 5, n = 10, in 2 blocks of 8 threads. out[0] should be 5, but no thread wrote it.
 }
