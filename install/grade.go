@@ -40,6 +40,14 @@ func gradeFolder(ctx context.Context, grades, messages io.Writer, job *grade.Job
 	if err != nil {
 		return err
 	}
+	if in.shared() {
+		cache, remove, err := in.seededCache()
+		if err != nil {
+			return err
+		}
+		defer remove()
+		in.cellEnv = in.guestEnv(cache)
+	}
 	job.Checks = cmp.Or(job.Checks, in.path(libraryDir, lessonsSource, exercisesLesson))
 	job.Build, job.Say = in.buildChecker, in.say
 	table, err := job.Run(ctx)
@@ -76,7 +84,7 @@ func (h *home) buildChecker(ctx context.Context, dir string) (program string, er
 	}
 	runTool := func(tool string, args ...string) error {
 		cmd := goCommand(ctx, h.path(toolsDir, tool), dir, args...)
-		cmd.Env = append(cmd.Env, "PATH="+h.path(toolsDir)+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		cmd.Env = append(append(cmd.Env, h.cellEnv...), "PATH="+h.path(toolsDir)+string(filepath.ListSeparator)+os.Getenv("PATH"))
 		return proc.Run(cmd)
 	}
 	if err := runTool("goimports", "-w", "main.go"); err != nil {
