@@ -48,6 +48,9 @@ func (e Exercise) CheckSeed(answer any, seed uint64) *Verdict {
 	if err != nil {
 		v.failure = refusal(fault.In("", err))
 	}
+	if errors.Is(err, gpunb.ErrArgument) { // a launch's advice is to change the arguments, which a student cannot
+		v.failure.message += "\n\nThe check chooses the arguments, so declare the kernel as one of these:\n" + e.signatures(cases[0])
+	}
 	return v
 }
 
@@ -142,21 +145,24 @@ func faults(report *gpunb.Report, run *simulate.Inspection) *failure {
 	return nil
 }
 
-func (e Exercise) wrongResults(kernel *gpunb.Kernel, c *Case, run *simulate.Inspection) *failure {
+// wrongResults puts a changed input first, since results that went there are why an output lacks them.
+func (e Exercise) wrongResults(kernel *gpunb.Kernel, c *Case, run *simulate.Inspection) (first *failure) {
 	_, fromGo := hook.Gpunb.ParamsOf("Check", kernel)
 	param := 0
 	for _, a := range c.args {
 		if a.role != scalar {
-			if f := a.judge(run, run.Finals[param], cmp.Or(e.Tolerance, 1e-5)); f != nil {
+			f := a.judge(run, run.Finals[param], cmp.Or(e.Tolerance, 1e-5))
+			if f != nil && a.role == input {
 				return f
 			}
+			first = cmp.Or(first, f)
 			if fromGo != nil {
 				param++ // the slice's length
 			}
 		}
 		param++
 	}
-	return nil
+	return first
 }
 
 // judge takes a nil final for an array that the kernel left alone.

@@ -101,8 +101,11 @@ func TestMistakes(t *testing.T) {
 		"bank conflicts":   {lab.Transpose, []string{"[33]", "[32]"}, gpunb.ErrMismatch, []string{"bank conflicts", "budget is 0"}},
 		"a loop over the array": {lab.Split, []string{"part[t] = set;", "part[t] = set; for (int j = 0; j < t && t < n; j++) *(volatile int*)&flags[j];"},
 			gpunb.ErrMismatch, []string{"sectors", "over budget"}},
-		"a typo":           {lab.GuardedMap, []string{"2 *", "two *"}, gpunb.ErrCompile, []string{"does not compile", `"two" is undefined`}},
-		"other parameters": {lab.GuardedMap, []string{"float* out", "double* out"}, gpunb.ErrArgument, []string{"double *out", "float32"}},
+		"a typo": {lab.GuardedMap, []string{"2 *", "two *"}, gpunb.ErrCompile, []string{"does not compile", `"two" is undefined`}},
+		"other parameters": {lab.GuardedMap, []string{"float* out", "double* out"}, gpunb.ErrArgument,
+			[]string{"double *out", "float32", "declare the kernel as", "guardedMap(float *out, const float *a, int n)"}},
+		"swapped parameters": {lab.GuardedMap, []string{"float* out, const float* a", "const float* a, float* out"}, gpunb.ErrMismatch,
+			[]string{"a[0] is only to be read"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantFailure(t, test.of.Check(solution(t, test.of, test.edits...)), test.kind, test.phrases...)
@@ -145,7 +148,6 @@ func TestFormsOfAnAnswer(t *testing.T) {
 	wantFailure(t, lab.GridStride.Check(func(t jit.Thread, out, a, b []float32, n int) {
 		if i := t.Global(); i < n {
 			out[i] = a[i] * b[i]
-			b[i] = 0
 		}
 	}), gpunb.ErrMismatch, "out[8] should be", "no thread wrote it")
 	wantFailure(t, lab.GuardedMap.Check(func(t jit.Thread, out, a []float32, n int) {

@@ -92,10 +92,7 @@ func (e Exercise) String() string { return e.page().Text }
 
 func (e Exercise) page() display.Block {
 	c := e.picture("Show")
-	var inC, inGo, budget []string
-	for _, a := range c.args {
-		inC, inGo = append(inC, a.inC()), append(inGo, fmt.Sprintf("%s %T", a.name, a.given))
-	}
+	var budget []string
 	for _, l := range c.limits {
 		budget = append(budget, units.Plural(l.most, l.measure.noun()))
 	}
@@ -103,6 +100,14 @@ func (e Exercise) page() display.Block {
 	if budget != nil {
 		small += " Its budget: " + strings.Join(budget, ", ") + "."
 	}
-	signatures := fmt.Sprintf("__global__ void %s(%s)\nfunc %[1]s(t jit.Thread, %[3]s)", e.Name, strings.Join(inC, ", "), strings.Join(inGo, ", "))
-	return display.Card(display.Neutral, e.Name, e.Task, display.Code(signatures), c.draw(), display.Note(small))
+	return display.Card(display.Neutral, e.Name, e.Task, display.Code(e.signatures(c)), c.draw(), display.Note(small))
+}
+
+// signatures has a line for CUDA C and one for Go.
+func (e Exercise) signatures(c *Case) string {
+	var inC, inGo []string
+	for _, a := range c.args {
+		inC, inGo = append(inC, a.inC()), append(inGo, fmt.Sprintf("%s %T", a.name, a.given))
+	}
+	return fmt.Sprintf("__global__ void %s(%s)\nfunc %[1]s(t jit.Thread, %[3]s)", e.Name, strings.Join(inC, ", "), strings.Join(inGo, ", "))
 }
