@@ -12,8 +12,9 @@ import (
 	"strings"
 )
 
-// mostAnswers bounds the versions of one answer that are tried.
-const mostAnswers = 8
+// mostChecked bounds the versions of one answer that are taken from checks. Those with the skeleton's name have room beyond
+// that, so that experiments further down cannot crowd them out.
+const mostChecked, mostAnswers = 8, 16
 
 // attempt is what a notebook has for one exercise. It is missing if both fields are empty.
 type attempt struct {
@@ -22,12 +23,12 @@ type attempt struct {
 	unreadable string
 }
 
-func (a *attempt) add(value any) (ok bool) {
+func (a *attempt) add(value any, most int) (ok bool) {
 	answer, ok := value.(Answer)
 	if text, isText := value.(string); isText {
 		answer, ok = Answer{CUDA: text}, true
 	}
-	if ok && len(a.answers) < mostAnswers && !slices.ContainsFunc(a.answers, func(b Answer) bool { return reflect.DeepEqual(answer, b) }) {
+	if ok && len(a.answers) < most && !slices.ContainsFunc(a.answers, func(b Answer) bool { return reflect.DeepEqual(answer, b) }) {
 		a.answers = append(a.answers, answer)
 	}
 	return ok
@@ -54,7 +55,7 @@ func findAttempts(ctx context.Context, cells []*cell, exercises []exercise) []at
 			for _, name := range []string{e.answerName, e.name} {
 				if c.declared[name] != nil && ctx.Err() == nil {
 					s := scopeOf(slices.Concat([]*cell{{declared: whole}}, cells[:i+1])...)
-					attempts[j].add(newEvaluator(ctx, s).evaluate(c, ast.NewIdent(name)))
+					attempts[j].add(newEvaluator(ctx, s).evaluate(c, ast.NewIdent(name)), mostAnswers)
 				}
 			}
 			if list, broken := errors.AsType[scanner.ErrorList](c.syntaxErr); broken && strings.Contains(c.text, e.expr+".Check") {
@@ -82,7 +83,7 @@ func (c *cell) findChecked(ctx context.Context, s scope, exercises []exercise, a
 			if alias, ok := e.evaluate(c, checked).(exerciseName); ok && i < 0 {
 				i = slices.IndexFunc(exercises, func(x exercise) bool { return x.expr == string(alias) })
 			}
-			if i >= 0 && !attempts[i].add(e.evaluate(c, answer)) {
+			if i >= 0 && !attempts[i].add(e.evaluate(c, answer), mostChecked) {
 				attempts[i].unreadable = cmp.Or(attempts[i].unreadable,
 					fmt.Sprintf("%.60q is not declared, or only running the notebook could tell what it is", c.source(answer)))
 			}

@@ -52,6 +52,16 @@ func TestFindingCUDA(t *testing.T) {
 	}
 }
 
+func TestExperimentsDoNotCrowdOutTheAnswer(t *testing.T) {
+	cells := []string{"const dotSource = `answer`\n%%\nlab.Dot.Check(dotSource)"}
+	for n := range 2 * mostAnswers {
+		cells = append(cells, "%%\nlab.Dot.Check(`"+strings.Repeat("x", n+1)+"`)")
+	}
+	if got := attemptIn(t, cells...).answers; len(got) != mostChecked+1 || got[mostChecked].CUDA != "answer" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestGoAnswersTakeOnlyWhatTheyNeed(t *testing.T) {
 	a := attemptIn(t,
 		"import m \"math\"\nimport \"os\"\nvar spoiler = os.Exit\nfunc init() { for {} }\ntype pair struct{}\nfunc (pair) sum() { m.Abs(1) }",
