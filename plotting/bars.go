@@ -165,9 +165,7 @@ func (v *view) rowPanel(q measure, rows []barRow, levels []level, k key) *Chart 
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker, p.Y.Width, p.Y.Tick.Length, p.Y.Padding = 0, float64(height), names, 0, 0, 4
 	p.Add(picture)
 
-	const keyGap = 6
-	_, keyHeight := picture.key.flow(picture.keyRoom())
-	picture.keyDepth = makeRoomBelow(p, keyGap+keyHeight) + keyGap
+	picture.keyDepth = picture.key.makeRoom(p, picture.keyRoom())
 	panel.height = chartHeight - dataArea(p).Size().Y + height + 2*margin
 	return panel
 }

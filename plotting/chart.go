@@ -47,7 +47,7 @@ type Chart struct {
 // Wrap panics with a *gpunb.Error if p is nil.
 func Wrap(p *plot.Plot) *Chart {
 	if p == nil {
-		panic(fault.In("Wrap", fault.New(fault.ErrArgument, "the plot is nil; make one with plot.New")))
+		refuse("Wrap", "the plot is nil; make one with plot.New")
 	}
 	return &Chart{plot: p, height: chartHeight}
 }
@@ -66,9 +66,13 @@ func (c *Chart) Plots() []*plot.Plot {
 	return plots
 }
 
+func refuse(op, format string, args ...any) {
+	panic(fault.In(op, fault.New(fault.ErrArgument, format, args...)))
+}
+
 func (c *Chart) valid(op string) *Chart {
 	if c == nil || c.plot == nil {
-		panic(fault.In(op, fault.New(fault.ErrArgument, "the chart has no plot; make a chart with plotting.Wrap or plotting.Times")))
+		refuse(op, "the chart has no plot; make a chart with plotting.Wrap or plotting.Times")
 	}
 	return c
 }

@@ -96,7 +96,7 @@ func (v *view) linePanel(q measure, readings []reading, withLegend bool) *Chart 
 		}
 		return !ok
 	})
-	p := newStyledPlot("", brief(x.name), q.label)
+	p := newGridPlot(brief(x.name), q.label)
 	panel := &Chart{plot: p, height: chartHeight}
 	curves, levels := v.curvesOf(q, readings, x), q.levelsFor(readings)
 	zero := setValueAxis(&p.Y, q, curves, levels)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gpunb/gpunb/gpunb/task"
-	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -45,13 +44,13 @@ func Layouts(l task.Layout) *Chart {
 func checkLayout(l task.Layout) {
 	const largest = 1 << 40 // so that no address overflows
 	if len(l.Fields) == 0 || l.Size > largest {
-		panic(fault.In("Layouts", fault.New(fault.ErrArgument, "the layout has %s in %s; get one from task.LayoutOf",
-			units.Plural(len(l.Fields), "field"), units.Plural(l.Size, "byte"))))
+		refuse("Layouts", "the layout has %s in %s; get one from task.LayoutOf",
+			units.Plural(len(l.Fields), "field"), units.Plural(l.Size, "byte"))
 	}
 	for _, f := range l.Fields {
 		if f.Offset < 0 || f.Size <= 0 || f.Size > l.Size || f.Offset > l.Size-f.Size {
-			panic(fault.In("Layouts", fault.New(fault.ErrArgument, "field %q, of %s at offset %d, is not within a struct of %s; get a layout from task.LayoutOf",
-				brief(f.Name), units.Plural(f.Size, "byte"), f.Offset, units.Plural(l.Size, "byte"))))
+			refuse("Layouts", "field %q, of %s at offset %d, is not within a struct of %s; get a layout from task.LayoutOf",
+				brief(f.Name), units.Plural(f.Size, "byte"), f.Offset, units.Plural(l.Size, "byte"))
 		}
 	}
 }

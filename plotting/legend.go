@@ -62,6 +62,13 @@ func (k key) flow(width vg.Length) (places []vg.Point, height vg.Length) {
 	return places, height
 }
 
+// makeRoom leaves room for the key under the plot's x axis, and returns how far under the data it starts.
+func (k key) makeRoom(p *plot.Plot, width vg.Length) vg.Length {
+	const gap = 6
+	_, height := k.flow(width)
+	return makeRoomBelow(p, gap+height) + gap
+}
+
 func (k key) draw(c draw.Canvas, topLeft vg.Point, width vg.Length) {
 	places, _ := k.flow(width)
 	for i, entry := range k {

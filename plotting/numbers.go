@@ -9,7 +9,6 @@ import (
 
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/display"
-	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/hook"
 	"github.com/gpunb/gpunb/internal/units"
 )
@@ -36,10 +35,6 @@ func widen[T gpunb.Number](dst []float64, src unsafe.Pointer) {
 	for i, x := range unsafe.Slice((*T)(src), len(dst)) {
 		dst[i] = float64(x)
 	}
-}
-
-func refuse(op, format string, args ...any) {
-	panic(fault.In(op, fault.New(fault.ErrArgument, format, args...)))
 }
 
 // numbersOf checks all the values before any is read.
@@ -172,7 +167,7 @@ func (n numbers) notes(t tally, fate string) []string {
 
 // newArrayChart returns a chart whose title describes a lone array. Several are left to the legend.
 func newArrayChart(arrays []numbers, xLabel, yLabel string) *Chart {
-	chart := &Chart{plot: newStyledPlot("", xLabel, yLabel), height: chartHeight}
+	chart := &Chart{plot: newGridPlot(xLabel, yLabel), height: chartHeight}
 	switch len(arrays) {
 	case 0:
 		chart.notes = []string{"There are no arrays to draw."}

@@ -38,9 +38,8 @@ func Roofline(result *bench.Result, options ...Option) *Chart {
 		return m.Simulated() && m.Counts != nil && m.Counts.Flops > 0 && m.Sectors() > 0
 	}
 	if slices.ContainsFunc(v.kept, computes) {
-		const sectorBytes = 32
 		counts = slices.Insert(counts, 0, countMeasure("operations for each byte moved (more is better)", computes, func(m bench.Measurement) float64 {
-			return float64(m.Counts.Flops) / sectorBytes / float64(m.Sectors())
+			return float64(m.Counts.Flops) / sectorSize / float64(m.Sectors())
 		}))
 	}
 	if panels = append(panels, v.panels(counts)...); panels == nil {
@@ -53,7 +52,7 @@ func Roofline(result *bench.Result, options ...Option) *Chart {
 }
 
 func (v *view) roofPanel(q measure, readings []reading) *Chart {
-	p := newStyledPlot("", "arithmetic intensity: operations for each byte that the job needs", q.label)
+	p := newGridPlot("arithmetic intensity: operations for each byte that the job needs", q.label)
 	panel := &Chart{plot: p, height: chartHeight}
 	along := dimension{name: sizeAxis}
 	if v.hasLines() {

@@ -86,8 +86,8 @@ func newBarePlot(title, xLabel, yLabel string) *plot.Plot {
 	return p
 }
 
-func newStyledPlot(title, xLabel, yLabel string) *plot.Plot {
-	p := newBarePlot(title, xLabel, yLabel)
+func newGridPlot(xLabel, yLabel string) *plot.Plot {
+	p := newBarePlot("", xLabel, yLabel)
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = color.Gray{Y: 220}, color.Gray{Y: 232}
 	grid.Horizontal.Width, grid.Vertical.Width = 0.5, 0.5

@@ -3,7 +3,6 @@ package plotting
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -47,9 +46,7 @@ func Timeline(spans []Span) *Chart {
 	p.Y.Width, p.Y.Tick.Length, p.Y.Padding = 0, 0, 4
 	p.Add(picture)
 
-	const keyGap = 6
-	_, keyHeight := picture.key.flow(innerWidth - laneLabelRoom)
-	picture.keyDepth = makeRoomBelow(p, keyGap+keyHeight) + keyGap
+	picture.keyDepth = picture.key.makeRoom(p, innerWidth-laneLabelRoom)
 	around := chartHeight - dataArea(p).Size().Y
 	chart.height = around + picture.height + 2*margin
 	return chart
@@ -74,6 +71,6 @@ func (l *lane) String() string {
 	if failed > 0 {
 		parts = append(parts, "failed "+units.Count(failed))
 	}
-	name := slices.DeleteFunc([]string{brief(l.name), l.device.String()}, func(s string) bool { return s == "" })
-	return fmt.Sprintf("  %s: %s; ends at %s", cmp.Or(strings.Join(name, " · "), "unnamed"), strings.Join(parts, ", "), describeSeconds(l.end))
+	name := cmp.Or(joined(brief(l.name), l.device.String()), "unnamed")
+	return fmt.Sprintf("  %s: %s; ends at %s", name, strings.Join(parts, ", "), describeSeconds(l.end))
 }
