@@ -2,7 +2,6 @@ package gpunb
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 
 	"github.com/gpunb/gpunb/internal/cuda"
@@ -31,7 +30,7 @@ func Info() Environment {
 	e := Environment{Device: Default(), Go: runtime.Version()}
 	target := e.Device.core.Target()
 	if e.Device.IsGPU() {
-		e.Driver = fmt.Sprintf("%d.%d", target.CUDA/1000, target.CUDA%1000/10)
+		e.Driver = target.Driver().String()
 		e.binding = cuda.Binding
 	} else {
 		e.NoGPU = cmp.Or(environmentSelection().noGPU, error(fault.New(ErrUnavailable, "Use chose the cpu")))

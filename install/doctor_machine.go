@@ -57,9 +57,8 @@ func checkGPU(context.Context) (string, error) {
 	return strings.Join(lines, "\n"), nil
 }
 
-func cudaOf(card *cuda.Card) string {
-	version := card.Properties().CUDA
-	return fmt.Sprintf("%d.%d", version/1000, version%1000/10)
+func cudaOf(card *cuda.Card) nvrtc.Version {
+	return nvrtc.Target{CUDA: card.Properties().CUDA}.Driver()
 }
 
 // checkNVRTC compiles a kernel, since Find goes by the names of files.

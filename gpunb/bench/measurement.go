@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/report"
 )
 
 // simulator stands in for a device's name. Its times say nothing of a GPU's, so they are never ranked.
@@ -125,5 +126,5 @@ func (m Measurement) Sectors() int {
 	if m.Counts == nil {
 		return 0
 	}
-	return m.Counts.Loads.Sectors + m.Counts.Stores.Sectors + m.Counts.Atomics.Sectors
+	return report.Global(m.Counts).Sectors
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/gpunb/gpunb/gpunb"
+	"github.com/gpunb/gpunb/internal/report"
 	"github.com/gpunb/gpunb/internal/units"
 )
 
@@ -37,7 +38,7 @@ func (m Measure) of(total *gpunb.Counts) int {
 	words := func(t gpunb.Traffic) int { return (t.Bytes + 3) / 4 }
 	return [...]int{
 		Loads: words(total.Loads), Stores: words(total.Stores), Atomics: words(total.Atomics),
-		Sectors: total.Loads.Sectors + total.Stores.Sectors + total.Atomics.Sectors, BankConflicts: total.BankConflicts,
+		Sectors: report.Global(total).Sectors, BankConflicts: total.BankConflicts,
 	}[m]
 }
 

@@ -165,14 +165,6 @@ func wrap(text string, limit int) (lines []string) {
 	return lines
 }
 
-func globalTraffic(c report.Counts) report.Traffic {
-	return report.Traffic{
-		Requests: c.Loads.Requests + c.Stores.Requests + c.Atomics.Requests,
-		Sectors:  c.Loads.Sectors + c.Stores.Sectors + c.Atomics.Sectors,
-		Bytes:    c.Loads.Bytes + c.Stores.Bytes + c.Atomics.Bytes,
-	}
-}
-
 func totals(r Inspection) Block {
 	if r.Total == (report.Counts{}) {
 		return Block{}
@@ -182,7 +174,7 @@ func totals(r Inspection) Block {
 	if r.Threads > 0 {
 		work += " by " + units.Plural(r.Threads, "thread")
 	}
-	if t := globalTraffic(r.Total); t.Sectors > 0 {
+	if t := report.Global(&r.Total); t.Sectors > 0 {
 		moved := t.Sectors * sectorBytes
 		global = fmt.Sprintf("%s asked for, %s moved in %s", units.Bytes(t.Bytes), units.Bytes(moved), units.Plural(t.Sectors, "sector"))
 		if r.Total.Flops > 0 {

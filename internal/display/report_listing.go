@@ -42,7 +42,7 @@ func margin(c report.Counts) []Cell {
 		}
 		return cell(n, units.Count(n), wasteful)
 	}
-	t, percent := globalTraffic(c), 100*c.ActiveLanes/max(warpSize*c.Instructions, 1)
+	t, percent := report.Global(&c), 100*c.ActiveLanes/max(warpSize*c.Instructions, 1)
 	return []Cell{
 		cell(c.Instructions, strconv.Itoa(percent)+"%", percent <= 50),
 		count(t.Requests, false),

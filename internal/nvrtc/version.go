@@ -25,7 +25,8 @@ type Target struct {
 // SM returns the architecture to compile for: the card's, or with no GPU the one that the simulator reads.
 func (t Target) SM() int { return cmp.Or(t.Arch, 75) }
 
-func (t Target) driver() Version { return Version{t.CUDA / 1000, t.CUDA % 1000 / 10} }
+// Driver returns the newest CUDA that the driver runs.
+func (t Target) Driver() Version { return Version{t.CUDA / 1000, t.CUDA % 1000 / 10} }
 
 var (
 	oldestSupported = Version{12, 0}
@@ -44,7 +45,7 @@ func droppedIn13(arch int) bool { return arch < 75 || arch == 101 }
 
 // objection says why l cannot serve t and what would, or returns "" if it can.
 func (l *Library) objection(t Target) string {
-	v, driver, arch := l.Version, t.driver(), t.SM()
+	v, driver, arch := l.Version, t.Driver(), t.SM()
 	first, tabulated := firstToKnow[arch]
 	switch {
 	case t.CUDA != 0 && driver.Major < oldestSupported.Major:

@@ -31,6 +31,14 @@ type LineCounts struct {
 	Counts
 }
 
+// Global returns the loads, stores and atomics together.
+func Global(c *Counts) Traffic {
+	all := c.Loads
+	all.add(c.Stores)
+	all.add(c.Atomics)
+	return all
+}
+
 // Add adds the work of from to that of to.
 func Add(to, from *Counts) {
 	to.Instructions += from.Instructions

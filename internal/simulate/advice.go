@@ -51,7 +51,7 @@ func advise(l *sim.Launch, r *sim.Result) (advice []report.Advice) {
 		}
 	}
 
-	allSectors := total.Loads.Sectors + total.Stores.Sectors + total.Atomics.Sectors
+	allSectors := report.Global(&total).Sectors
 	for i := range r.Lines {
 		t := &r.Lines[i]
 		for kind, traffic := range []report.Traffic{t.Loads, t.Stores} {
