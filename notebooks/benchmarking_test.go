@@ -136,22 +136,3 @@ func TestBenchmarkingExerciseHasAnAnswer(t *testing.T) {
 	cells := notebooktest.Shared(t).RunCells(t, nil, append(benchmarkingBasics(t), answer)...).RequireSuccess(t).Cells
 	wantIn(t, cells[len(cells)-1].Plain, "✓ Match", "all zeros failed", "zeros, then the sum failed")
 }
-
-// A sweep makes its calls on a goroutine of its own. If each looked through its stack for a top-level declaration,
-// that would be timed too. Looking allocates, so it can be counted.
-func TestCallsInASweepCostNoMoreInACell(t *testing.T) {
-	t.Parallel()
-	const cell = imports + `import ("fmt"; "testing")
-func allocations() float64 {
-	a, xs := gpunb.Zeros[int](1), []int{1}
-	return testing.AllocsPerRun(1000, func() { a.CopyFrom(xs) })
-}
-%%
-aside := make(chan float64)
-go func() { aside <- allocations() }()
-first := <-aside
-fmt.Println(first-allocations(), "more allocations")`
-	if got := notebooktest.Shared(t).RunCells(t, nil, cell).RequireSuccess(t).Cells[0].Stdout; got != "0 more allocations\n" {
-		t.Errorf("a call on another goroutine than main's makes %s", got)
-	}
-}

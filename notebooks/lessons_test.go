@@ -62,6 +62,11 @@ func noNVRTC(t *testing.T) (env []string) {
 	return []string{"GPUNB_DEVICE=cpu", "GPUNB_NVRTC=" + filepath.Join(t.TempDir(), "absent")}
 }
 
+func withoutNVRTC(t *testing.T, name string) []notebooktest.Cell {
+	t.Helper()
+	return notebooktest.Shared(t).RunCopy(t, noNVRTC(t), name).RequireSuccess(t).Cells
+}
+
 func lessonNames(t *testing.T) []string {
 	t.Helper()
 	names, err := filepath.Glob("*.ipynb")
@@ -130,11 +135,4 @@ func checkSavedLesson(t *testing.T, name string) {
 	if found := ofMachine.Find(data); found != nil {
 		t.Errorf("%s holds %s; save its outputs with gpunb run", name, found)
 	}
-}
-
-func TestTourNeedsNoNVRTC(t *testing.T) {
-	cells := withoutNVRTC(t, "00_tour.ipynb")
-	wantIn(t, cells[0].Plain, "No NVRTC")
-	wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "✓", "in the simulator")
-	wantIn(t, cellWith(t, cells, "transpose.Inspect").Plain, "1 finding", "tile[1][0]")
 }

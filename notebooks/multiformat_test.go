@@ -1,8 +1,6 @@
 package notebooks_test
 
 import (
-	"encoding/base64"
-	"encoding/xml"
 	"strings"
 	"testing"
 
@@ -57,21 +55,6 @@ func checkMultiformat(t *testing.T, cells []notebooktest.Cell, gpu string) {
 		warning = gpu
 	}
 	wantIn(t, strings.Join(chartLabels(t, cellWith(t, cells, "var grow")), " "), "compute", "transfer", "conversion", warning)
-}
-
-// chartLabels returns the text of each of a cell's pictures, which must be well formed.
-func chartLabels(t *testing.T, cell notebooktest.Cell) (texts []string) {
-	t.Helper()
-	for _, image := range svgImage.FindAllStringSubmatch(cell.HTML, -1) {
-		var picture struct {
-			Labels []string `xml:"g>text"`
-		}
-		if err := xml.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image[1]))).Decode(&picture); err != nil {
-			t.Fatal(err)
-		}
-		texts = append(texts, strings.Join(picture.Labels, " "))
-	}
-	return texts
 }
 
 func TestMultiformatLessonOutputs(t *testing.T) {

@@ -1,64 +1,10 @@
 package notebooks_test
 
 import (
-	"encoding/base64"
-	"encoding/xml"
-	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
-	"github.com/gpunb/gpunb/internal/notebooktest"
 )
-
-// shown is what the first cell that holds source must show.
-type shown struct {
-	source              string
-	matches, mismatches int // verdicts of Compare
-	phrases             []string
-}
-
-func wantShown(t *testing.T, cells []notebooktest.Cell, all []shown) {
-	t.Helper()
-	for _, want := range all {
-		cell := cellWith(t, cells, want.source)
-		wantIn(t, cell.Plain, want.phrases...)
-		if good, bad := strings.Count(cell.Plain, "✓ Match"), strings.Count(cell.Plain, "✗ Mismatch"); good != want.matches || bad != want.mismatches {
-			t.Errorf("the cell with %q has %d matches and %d mismatches, want %d and %d:\n%s",
-				want.source, good, bad, want.matches, want.mismatches, cell.Plain)
-		}
-	}
-	for i, cell := range cells {
-		if cell.Stderr != "" {
-			t.Errorf("code cell %d warns: %s", i+1, cell.Stderr)
-		}
-	}
-}
-
-var svgImage = regexp.MustCompile(`data:image/svg\+xml;base64,([^"]+)`)
-
-// wantArrows checks that a cell's pictures are well formed, since a browser draws nothing of one that is not.
-func wantArrows(t *testing.T, cell notebooktest.Cell, want int) {
-	t.Helper()
-	got := 0
-	for _, image := range svgImage.FindAllStringSubmatch(cell.HTML, -1) {
-		var picture struct {
-			Arrows []struct{} `xml:"path"`
-		}
-		if err := xml.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image[1]))).Decode(&picture); err != nil {
-			t.Fatal(err)
-		}
-		got += len(picture.Arrows)
-	}
-	if got != want {
-		t.Errorf("the pictures have %d arrows, want %d", got, want)
-	}
-}
-
-func withoutNVRTC(t *testing.T, name string) []notebooktest.Cell {
-	t.Helper()
-	return notebooktest.Shared(t).RunCopy(t, noNVRTC(t), name).RequireSuccess(t).Cells
-}
 
 const splitValues = "split 41 26 53 93 62 31 59 58 97 23 84 64"
 

@@ -3,7 +3,6 @@ package notebooks_test
 import (
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -64,13 +63,4 @@ func wantSpeedUpsOverFirstRow(t *testing.T, table string, rows int) {
 			t.Errorf("the speed-up in %q should be %.2f:\n%s", row[0], want, table)
 		}
 	}
-}
-
-func parseNumber(t *testing.T, text string) float64 {
-	t.Helper()
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return value
 }

@@ -1,36 +1,11 @@
 package notebooks_test
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
-	"github.com/gpunb/gpunb/internal/notebooktest"
 )
-
-var spaces = regexp.MustCompile(`\s+`)
-
-// wantIn takes any run of white space for one space, so that phrases need not match a table's columns.
-func wantIn(t *testing.T, text string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if !strings.Contains(spaces.ReplaceAllString(text, " "), phrase) {
-			t.Errorf("%q is missing from:\n%.3000s", phrase, text)
-		}
-	}
-}
-
-func cellWith(t *testing.T, cells []notebooktest.Cell, source string) notebooktest.Cell {
-	t.Helper()
-	for _, cell := range cells {
-		if strings.Contains(cell.Source, source) {
-			return cell
-		}
-	}
-	t.Fatalf("no cell holds %q", source)
-	return notebooktest.Cell{}
-}
 
 func TestTourOutputs(t *testing.T) {
 	cells := lesson(t, "00_tour.ipynb").Cells
@@ -63,4 +38,11 @@ func TestTourOutputs(t *testing.T) {
 		wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "in the simulator")
 		wantIn(t, cells[0].Plain, strings.TrimPrefix(info.NoGPU.Error(), "gpunb: "))
 	}
+}
+
+func TestTourNeedsNoNVRTC(t *testing.T) {
+	cells := withoutNVRTC(t, "00_tour.ipynb")
+	wantIn(t, cells[0].Plain, "No NVRTC")
+	wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "✓", "in the simulator")
+	wantIn(t, cellWith(t, cells, "transpose.Inspect").Plain, "1 finding", "tile[1][0]")
 }
