@@ -42,11 +42,7 @@ func TestBenchmarkingLessonOutputs(t *testing.T) {
 	wantShown(t, cells, benchmarkingShows)
 	wantIn(t, cellWith(t, cells, "func readTwice").Stdout, "A goroutine", "VecAdd on a stream, on "+gpunb.Default().Name())
 	wantIn(t, cellWith(t, cells, "func scratch").Stdout, "Hour;Temperature;Meter 0;-4,3;2,43")
-	for source, want := range benchmarkingCharts {
-		if got := len(chartLabels(t, cellWith(t, cells, source))); got != want {
-			t.Errorf("the cell with %q has %d pictures, want %d", source, got, want)
-		}
-	}
+	wantPictures(t, cells, benchmarkingCharts)
 	for i, cell := range cells {
 		if strings.Contains(cell.Source, "func shortcut") {
 			if strings.Contains(cell.Plain, "all bits failed") {

@@ -12,11 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const (
-	courseIndex = "README.md"
-	// lastLesson is all exercises, so it has not the shape of the others.
-	lastLesson = "09_exercises.ipynb"
-)
+const courseIndex = "README.md"
 
 var (
 	indexRow     = regexp.MustCompile(`(?m)^\|[ \d]+\| \[(.+)\]\((.+)\) \| .+ \| (\d+) \|$`)
@@ -47,15 +43,12 @@ func (c savedCell) text() string { return strings.Join(c.Source, "") }
 // savedCells takes a Markdown file for a notebook of one cell.
 func savedCells(t *testing.T, name string) []savedCell {
 	t.Helper()
-	data, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := readText(t, name)
 	if filepath.Ext(name) == ".md" {
-		return []savedCell{{"markdown", []string{string(data)}}}
+		return []savedCell{{"markdown", []string{text}}}
 	}
 	var notebook struct{ Cells []savedCell }
-	if err := json.Unmarshal(data, &notebook); err != nil {
+	if err := json.Unmarshal([]byte(text), &notebook); err != nil {
 		t.Fatalf("%s: %v", name, err)
 	}
 	return notebook.Cells
@@ -97,10 +90,11 @@ func TestCourseIndexIsInTheTourToo(t *testing.T) {
 	}
 }
 
+// The last lesson is all exercises, so it has not the shape of the others.
 func TestCourseLessonsOpenWithTheirAimsAndEndWithAnExercise(t *testing.T) {
 	entries := readIndex(t)
-	if entries[len(entries)-1].file != lastLesson {
-		t.Fatalf("the index does not end with %s", lastLesson)
+	if entries[len(entries)-1].file != exercisesLesson {
+		t.Fatalf("the index does not end with %s", exercisesLesson)
 	}
 	for i, entry := range entries[:len(entries)-1] {
 		t.Run(entry.file, func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/notebooktest"
 )
 
@@ -62,37 +63,69 @@ func wantShown(t *testing.T, cells []notebooktest.Cell, all []shown) {
 
 var svgImage = regexp.MustCompile(`data:image/svg\+xml;base64,([^"]+)`)
 
-// wantArrows checks that a cell's pictures are well formed, since a browser draws nothing of one that is not.
+type picture struct {
+	Arrows []struct{} `xml:"path"`
+	Labels []string   `xml:"g>text"`
+}
+
+// picturesOf requires that a cell's pictures are well formed, since a browser draws nothing of one that is not.
+func picturesOf(t *testing.T, cell notebooktest.Cell) (pictures []picture) {
+	t.Helper()
+	for _, image := range svgImage.FindAllStringSubmatch(cell.HTML, -1) {
+		var p picture
+		if err := xml.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image[1]))).Decode(&p); err != nil {
+			t.Fatal(err)
+		}
+		pictures = append(pictures, p)
+	}
+	return pictures
+}
+
 func wantArrows(t *testing.T, cell notebooktest.Cell, want int) {
 	t.Helper()
 	got := 0
-	for _, image := range svgImage.FindAllStringSubmatch(cell.HTML, -1) {
-		var picture struct {
-			Arrows []struct{} `xml:"path"`
-		}
-		if err := xml.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image[1]))).Decode(&picture); err != nil {
-			t.Fatal(err)
-		}
-		got += len(picture.Arrows)
+	for _, p := range picturesOf(t, cell) {
+		got += len(p.Arrows)
 	}
 	if got != want {
 		t.Errorf("the pictures have %d arrows, want %d", got, want)
 	}
 }
 
-// chartLabels returns the text of each of a cell's pictures, which must be well formed.
-func chartLabels(t *testing.T, cell notebooktest.Cell) (texts []string) {
+// chartLabels returns the text of all of a cell's pictures.
+func chartLabels(t *testing.T, cell notebooktest.Cell) string {
 	t.Helper()
-	for _, image := range svgImage.FindAllStringSubmatch(cell.HTML, -1) {
-		var picture struct {
-			Labels []string `xml:"g>text"`
-		}
-		if err := xml.NewDecoder(base64.NewDecoder(base64.StdEncoding, strings.NewReader(image[1]))).Decode(&picture); err != nil {
-			t.Fatal(err)
-		}
-		texts = append(texts, strings.Join(picture.Labels, " "))
+	var labels []string
+	for _, p := range picturesOf(t, cell) {
+		labels = append(labels, p.Labels...)
 	}
-	return texts
+	return strings.Join(labels, " ")
+}
+
+// wantPictures takes the number of pictures for the first cell that holds each source.
+func wantPictures(t *testing.T, cells []notebooktest.Cell, counts map[string]int) {
+	t.Helper()
+	for source, want := range counts {
+		if got := len(picturesOf(t, cellWith(t, cells, source))); got != want {
+			t.Errorf("the cell with %q has %d pictures, want %d", source, got, want)
+		}
+	}
+}
+
+// wantCleanRace checks that a sweep's cell has a chart, and no contender that failed.
+func wantCleanRace(t *testing.T, cell notebooktest.Cell) {
+	t.Helper()
+	if wantIn(t, cell.HTML, "<img"); strings.Contains(cell.Plain, "failed") {
+		t.Errorf("a contender failed:\n%s", cell.Plain)
+	}
+}
+
+// gpuName is the name of the selected device if that is a GPU, and otherwise "".
+func gpuName() string {
+	if d := gpunb.Default(); d.IsGPU() {
+		return d.Name()
+	}
+	return ""
 }
 
 func parseNumber(t *testing.T, text string) float64 {

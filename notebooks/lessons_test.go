@@ -121,18 +121,15 @@ func TestSavedLessonsNameOurKernelAndNoMachine(t *testing.T) {
 
 func checkSavedLesson(t *testing.T, name string) {
 	t.Helper()
-	data, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := readText(t, name)
 	kernel := "gpunb"
 	if name == gorgoniaLesson {
 		kernel = "gpunb-gorgonia"
 	}
-	if !strings.Contains(string(data), `"name": "`+kernel+`"`) {
+	if !strings.Contains(text, `"name": "`+kernel+`"`) {
 		t.Errorf("%s does not ask for the kernel %s", name, kernel)
 	}
-	if found := ofMachine.Find(data); found != nil {
+	if found := ofMachine.FindString(text); found != "" {
 		t.Errorf("%s holds %s; save its outputs with gpunb run", name, found)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/notebooktest"
 	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
@@ -84,8 +83,7 @@ func checkRounding(t *testing.T, printed string) {
 	t.Helper()
 	var sums []float64
 	for _, text := range printedSum.FindAllString(printed, -1) {
-		sum, _ := strconv.ParseFloat(text, 64)
-		sums = append(sums, sum)
+		sums = append(sums, parseNumber(t, text))
 	}
 	if len(sums) != 3 || math.Abs(sums[1]-sums[0]) >= math.Abs(sums[2]-sums[0]) {
 		t.Errorf("Reduce should be nearer to float64 than the float32 loop is:\n%s", printed)
@@ -112,7 +110,7 @@ func checkMemorySweeps(t *testing.T, cells []notebooktest.Cell, gpu string) {
 		if strings.Contains(cell.Plain, "failed") || strings.Contains(cell.Plain, "unchecked") {
 			t.Errorf("a version is not known to be right:\n%s", cell.Plain)
 		}
-		if charts := len(chartLabels(t, cell)); (charts == 1) != (gpu != "" || sweep.chartedWithNoGPU) {
+		if charts := len(picturesOf(t, cell)); (charts == 1) != (gpu != "" || sweep.chartedWithNoGPU) {
 			t.Errorf("the cell with %q has %d charts", sweep.source, charts)
 		}
 	}
@@ -135,11 +133,7 @@ func checkMemory(t *testing.T, cells []notebooktest.Cell, gpu string) {
 }
 
 func TestMemoryLessonOutputs(t *testing.T) {
-	gpu := ""
-	if gpunb.Default().IsGPU() {
-		gpu = gpunb.Default().Name()
-	}
-	checkMemory(t, lesson(t, memoryLesson).Cells, gpu)
+	checkMemory(t, lesson(t, memoryLesson).Cells, gpuName())
 }
 
 func TestMemoryLessonNeedsNoNVRTC(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/internal/notebooktest"
 )
 
@@ -45,24 +44,16 @@ func checkMultiformat(t *testing.T, cells []notebooktest.Cell, gpu string) {
 		"Grid.X is 0", "n = 1025, a grid of 1 and blocks of 2: 1023 errors",
 		"n = 1024, with no Shape: 0 errors", "n = 1025, with no Shape: 0 errors")
 
-	for source, want := range map[string]int{"var grow": 1, "task.LayoutOf[Point]": 1, "type Particle": 1, "func inPieces": 2, "func mixed": 4} {
-		if got := len(chartLabels(t, cellWith(t, cells, source))); got != want {
-			t.Errorf("the cell with %q has %d pictures, want %d", source, got, want)
-		}
-	}
+	wantPictures(t, cells, map[string]int{"var grow": 1, "task.LayoutOf[Point]": 1, "type Particle": 1, "func inPieces": 2, "func mixed": 4})
 	warning := "the simulator's time says nothing of a GPU's"
 	if gpu != "" {
 		warning = gpu
 	}
-	wantIn(t, strings.Join(chartLabels(t, cellWith(t, cells, "var grow")), " "), "compute", "transfer", "conversion", warning)
+	wantIn(t, chartLabels(t, cellWith(t, cells, "var grow")), "compute", "transfer", "conversion", warning)
 }
 
 func TestMultiformatLessonOutputs(t *testing.T) {
-	gpu := ""
-	if gpunb.Default().IsGPU() {
-		gpu = gpunb.Default().Name()
-	}
-	checkMultiformat(t, lesson(t, multiformatLesson).Cells, gpu)
+	checkMultiformat(t, lesson(t, multiformatLesson).Cells, gpuName())
 }
 
 func TestMultiformatLessonNeedsNoNVRTC(t *testing.T) {

@@ -2,7 +2,6 @@ package notebooks_test
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -59,11 +58,7 @@ func portingCell(t *testing.T, page string) (cell string, want []string) {
 
 func TestPortingPageGivesWhatItSays(t *testing.T) {
 	nvrtctest.Require(t)
-	page, err := os.ReadFile("../docs/porting.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	cell, want := portingCell(t, string(page))
+	cell, want := portingCell(t, readText(t, "../docs/porting.md"))
 	printed := notebooktest.Shared(t).RunCells(t, nil, cell).RequireSuccess(t).Cells[0].Stdout
 	got := strings.Split(strings.TrimSpace(printed), "\n")
 	if len(got) != len(want) {

@@ -28,9 +28,7 @@ func TestSortLessonOutputs(t *testing.T) {
 	wantArrows(t, cellWith(t, cells, "type pass"), 3*10)
 
 	race := cellWith(t, cells, "sweep.Run")
-	if wantIn(t, race.HTML, "<img"); strings.Contains(race.Plain, "failed") {
-		t.Errorf("a contender failed:\n%s", race.Plain)
-	}
+	wantCleanRace(t, race)
 	if gpunb.Default().IsGPU() {
 		wantIn(t, race.Plain, "32 passes, kernel flags", "4,194,304")
 		return

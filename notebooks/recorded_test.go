@@ -186,7 +186,7 @@ func TestLessonsShowRecordedResultsWithNoGPU(t *testing.T) {
 			}
 			wantIn(t, recorded.Displays[0]["text/plain"], "recorded on "+result.Label)
 			// A picture says so itself, since it may be copied out of the notebook.
-			wantIn(t, strings.Join(chartLabels(t, recorded), " "), result.Title, "recorded, not yours", result.Label)
+			wantIn(t, chartLabels(t, recorded), result.Title, "recorded, not yours", result.Label)
 			if !strings.Contains(own.Plain, result.Title) || strings.Contains(own.Plain, result.Label) {
 				t.Errorf("before %s should come the cell's own result, of the same sweep:\n%s", file, own.Plain)
 			}

@@ -3,7 +3,6 @@ package notebooks_test
 import (
 	"math"
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -44,10 +43,7 @@ func TestBenchmarkLessonOutputs(t *testing.T) {
 	}
 	wantSpeedUpsOverFirstRow(t, cellWith(t, cells, "allBits").Plain, 3)
 
-	sweep := cellWith(t, cells, "bench.Sweep")
-	if wantIn(t, sweep.HTML, "<img"); strings.Contains(sweep.Plain, "failed") {
-		t.Errorf("a contender failed:\n%s", sweep.Plain)
-	}
+	wantCleanRace(t, cellWith(t, cells, "bench.Sweep"))
 }
 
 // wantSpeedUpsOverFirstRow checks a table's arithmetic, whatever its times are.

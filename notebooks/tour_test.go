@@ -30,10 +30,7 @@ func TestTourOutputs(t *testing.T) {
 		}
 	}
 
-	race := cellWith(t, cells, "sweep.Run")
-	if wantIn(t, race.HTML, "<img"); strings.Contains(race.Plain, "failed") {
-		t.Errorf("a contender failed:\n%s", race.Plain)
-	}
+	wantCleanRace(t, cellWith(t, cells, "sweep.Run"))
 	if !info.Device.IsGPU() {
 		wantIn(t, cellWith(t, cells, "vecAdd.Launch").Plain, "in the simulator")
 		wantIn(t, cells[0].Plain, strings.TrimPrefix(info.NoGPU.Error(), "gpunb: "))
