@@ -22,6 +22,8 @@ type tester interface {
 
 type celsius float32
 
+type point struct{ X, Y, Z float32 }
+
 // forEveryNumber is filled with one generic test's instances, since Go cannot pass the generic function itself.
 type forEveryNumber struct {
 	Int8, Int16, Int32, Int64, Int             func(*testing.T)
@@ -177,6 +179,8 @@ func wantArray[T any](t tester, got *gpunb.Array[T], want ...T) {
 }
 
 func upload[T any](xs ...T) *gpunb.Array[T] { return gpunb.Upload(xs) }
+
+func elementAt[T any](a *gpunb.Array[T], i int) T { return a.Slice(i, i+1).Download()[0] }
 
 func optionsIf(choices map[gpunb.Option]bool) []gpunb.Option {
 	var options []gpunb.Option

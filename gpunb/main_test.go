@@ -55,6 +55,14 @@ func needGPU(t *testing.T) {
 	}
 }
 
+func needLargeGPU(t *testing.T) {
+	t.Helper()
+	needGPU(t)
+	if gpunb.Default().Properties().MemoryBytes < 60<<30 {
+		t.Skip("this needs a GPU with 60 GiB")
+	}
+}
+
 // wantError checks that f panics with an error of the given kind, whose first line holds each phrase.
 func wantError(t *testing.T, kind error, f func(), phrases ...string) {
 	t.Helper()

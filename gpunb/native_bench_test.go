@@ -1,7 +1,9 @@
 package gpunb_test
 
 import (
+	"cmp"
 	"fmt"
+	"os/exec"
 	"slices"
 	"testing"
 	"time"
@@ -25,12 +27,23 @@ func raceLoop(b *testing.B, name string, prepare func(n int) (primitive, loop fu
 					times[i] = append(times[i], time.Since(start))
 				}
 			}
-			median := func(i int) float64 { return float64(slices.Sorted(slices.Values(times[i]))[len(times[i])/2]) }
-			b.ReportMetric(median(0), "ns/op")
-			b.ReportMetric(median(1)/median(0), "x-loop")
+			ours, theirs := float64(median(times[0])), float64(median(times[1]))
+			b.ReportMetric(ours, "ns/op")
+			b.ReportMetric(theirs/ours, "x-loop")
 		})
 	}
 }
+
+// skipWithoutPython looks for module and does not import it, so that one that is there but broken fails the benchmark.
+func skipWithoutPython(b *testing.B, module string) {
+	b.Helper()
+	find := fmt.Sprintf("import importlib.util, sys; sys.exit(not importlib.util.find_spec(%q))", module)
+	if err := exec.CommandContext(b.Context(), "python3", "-c", find).Run(); err != nil {
+		b.Skipf("this needs a python3 that has %s: %v", module, err)
+	}
+}
+
+func median[T cmp.Ordered](xs []T) T { return slices.Sorted(slices.Values(xs))[len(xs)/2] }
 
 func BenchmarkNativeGenerators(b *testing.B) {
 	raceLoop(b, "Iota", func(n int) (primitive, loop func()) {

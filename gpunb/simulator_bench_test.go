@@ -22,15 +22,6 @@ func labVecAdd(b *testing.B, n int) (*gpunb.Kernel, gpunb.Config, []any) {
 	return k, cfg, []any{x, y, z, n}
 }
 
-// skipWithoutPython looks for module and does not import it, so that one that is there but broken fails the benchmark.
-func skipWithoutPython(b *testing.B, module string) {
-	b.Helper()
-	find := fmt.Sprintf("import importlib.util, sys; sys.exit(not importlib.util.find_spec(%q))", module)
-	if err := exec.CommandContext(b.Context(), "python3", "-c", find).Run(); err != nil {
-		b.Skipf("this needs a python3 that has %s: %v", module, err)
-	}
-}
-
 // BenchmarkSimulatorAgainstNumba needs a python3 that has Numba. Neither side's time includes compiling.
 func BenchmarkSimulatorAgainstNumba(b *testing.B) {
 	skipWithoutPython(b, "numba")

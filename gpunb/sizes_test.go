@@ -67,22 +67,12 @@ func TestConformanceLengthZero(t *testing.T) {
 	wantPhrases(t, empty, "float32")
 }
 
-func elementAt[T any](a *gpunb.Array[T], i int) T { return a.Slice(i, i+1).Download()[0] }
-
 func TestConformanceLongScan(t *testing.T) {
 	n := sized(1<<26, 1<<23+1<<18) + 1 // either reaches the third level of the scan's tree
 	ones := gpunb.Full[uint32](n, 1)
 	defer ones.Free()
 	if last := elementAt(gpunb.Scan(ones, gpunb.Add, gpunb.Into(ones)), n-1); int(last) != n {
 		t.Errorf("the last element is %d, want %d", last, n)
-	}
-}
-
-func needLargeGPU(t *testing.T) {
-	t.Helper()
-	needGPU(t)
-	if gpunb.Default().Properties().MemoryBytes < 60<<30 {
-		t.Skip("this needs a GPU with 60 GiB")
 	}
 }
 
@@ -174,14 +164,4 @@ func checkEveryKernel[T gpunb.Number, V any](t *testing.T, r *rand.Rand, n int) 
 	checkSplit[uint32](t, r, xs)
 	checkSplit[int](t, r, xs)
 	checkDirection[T, V](t, r, anyBits[T](r, n), n%2 == 0)
-}
-
-func checkSplit[F gpunb.Flag, T any](t *testing.T, r *rand.Rand, xs []T) {
-	t.Helper()
-	flags, set := randomFlags[F](r, len(xs), 0.5)
-	got, numSet := gpunb.Split(gpunb.Upload(xs), gpunb.Upload(flags))
-	want, wantSet := plainSplit(xs, set)
-	if wantArray(t, got, want...); numSet != wantSet {
-		t.Errorf("%d flags are set, want %d", numSet, wantSet)
-	}
 }

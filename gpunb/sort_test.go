@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -158,33 +156,4 @@ func TestSortRefusals(t *testing.T) {
 	wantRefusal(t, func() { gpunb.SortPairs(keys, (*gpunb.Array[int])(nil)) }, "values is nil")
 	wantRefusal(t, func() { gpunb.Sorted(keys.Slice(0, 3), gpunb.Into(keys.Slice(1, 4))) }, "partly overlaps keys")
 	wantArray(t, keys, 3, 1, 2, 0)
-}
-
-// BenchmarkSortOnCPU races the cpu device against slices.Sort, in turns and on the same 2^24 keys.
-func BenchmarkSortOnCPU(b *testing.B) {
-	const n = 1 << 24
-	input := gpunb.Random[uint32](n, 1, gpunb.On(gpunb.CPU()))
-	keys, plain := input.Clone(), make([]uint32, n)
-	held := func() int {
-		var heap runtime.MemStats
-		runtime.ReadMemStats(&heap)
-		usage := gpunb.PoolUsage(gpunb.CPU())
-		return int(heap.TotalAlloc) + usage.InUse + usage.Cached
-	}
-	before := held()
-	gpunb.Sort(keys)
-	extra := held() - before
-
-	var ours, theirs time.Duration
-	for b.Loop() {
-		input.Clone(gpunb.Into(keys))
-		input.CopyTo(plain)
-		ours += gpunb.Time(func() { gpunb.Sort(keys) }).Wall
-		theirs += gpunb.Time(func() { slices.Sort(plain) }).Wall
-	}
-	wantArray(b, keys, plain...)
-	b.ReportMetric(ours.Seconds()*1e3/float64(b.N), "ms-gpunb")
-	b.ReportMetric(theirs.Seconds()*1e3/float64(b.N), "ms-slices")
-	b.ReportMetric(float64(theirs)/float64(ours), "times-as-fast")
-	b.ReportMetric(float64(extra)/(4*n), "extra-arrays")
 }

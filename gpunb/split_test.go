@@ -10,8 +10,6 @@ import (
 	"github.com/gpunb/gpunb/gpunb"
 )
 
-type point struct{ X, Y, Z float32 }
-
 func plainSplit[T any](xs []T, set []bool) (out []T, numSet int) {
 	var rest []T
 	for i, x := range xs {
@@ -72,6 +70,16 @@ func checkFencedSplit[T any, F gpunb.Flag](t tester, r *rand.Rand, n int, chance
 	wantBits(t, "the split", out.result(t), want)
 	wantBits(t, "the input", in.result(t), xs)
 	wantBits(t, "the flags", flags.result(t), marks)
+}
+
+func checkSplit[F gpunb.Flag, T any](t *testing.T, r *rand.Rand, xs []T) {
+	t.Helper()
+	flags, set := randomFlags[F](r, len(xs), 0.5)
+	got, numSet := gpunb.Split(gpunb.Upload(xs), gpunb.Upload(flags))
+	want, wantSet := plainSplit(xs, set)
+	if wantArray(t, got, want...); numSet != wantSet {
+		t.Errorf("%d flags are set, want %d", numSet, wantSet)
+	}
 }
 
 func TestConformanceSplitCases(t *testing.T) {
