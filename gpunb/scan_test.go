@@ -1,9 +1,13 @@
 package gpunb_test
 
 import (
+	"flag"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"path"
 	"runtime"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -64,6 +68,68 @@ func scanInput[T gpunb.Number](r *rand.Rand, n int, op gpunb.Operator, backward 
 	return xs
 }
 
+var wholeScanProduct = flag.Bool("every-scan", false, "on sim, scan and reduce with every type, operator and option")
+
+// scanKind is an operator with the options that go with it.
+type scanKind struct {
+	op                  gpunb.Operator
+	exclusive, backward bool
+}
+
+func (k scanKind) String() string {
+	return fmt.Sprintf("%v, exclusive %t, backward %t", k.op, k.exclusive, k.backward)
+}
+
+func (k scanKind) options(more ...gpunb.Option) []gpunb.Option {
+	return append(more, optionsIf(map[gpunb.Option]bool{gpunb.Exclusive: k.exclusive, gpunb.Backward: k.backward})...)
+}
+
+var scanOperators = []gpunb.Operator{gpunb.Add, gpunb.Mul, gpunb.Min, gpunb.Max}
+
+func everyScanKind() (kinds []scanKind) {
+	for _, op := range scanOperators {
+		for options := range 4 {
+			kinds = append(kinds, scanKind{op, options&1 != 0, options&2 != 0})
+		}
+	}
+	return kinds
+}
+
+// sampledScanKinds is every kind or, on sim, both forms of one kernel, which the test's name picks.
+func sampledScanKinds(t *testing.T) []scanKind {
+	if !onSim() || *wholeScanProduct {
+		return everyScanKind()
+	}
+	if slices.Contains([]string{"Int", "Uint", "Uintptr", "NamedFloatValue"}, path.Base(t.Name())) {
+		t.Skip("another type has the same kernels")
+	}
+	pick := 0
+	for _, letter := range t.Name() {
+		pick += int(letter)
+	}
+	return everyScanKind()[pick%8*2:][:2]
+}
+
+// scanTile is the number of elements that one block scans.
+func scanTile[T any]() int { return min(8192, 32768/len(rawBytes(make([]T, 1)))) }
+
+// checkScanOf runs a scan on unaligned views, in place or not.
+func checkScanOf[T gpunb.Number](
+	t tester, r *rand.Rand, what string, xs, want []T, scan func(a *gpunb.Array[T], into gpunb.Option),
+) {
+	t.Helper()
+	in := fence(r, xs)
+	out := in
+	if r.IntN(2) == 0 {
+		out = fence(r, anyBits[T](r, len(xs)))
+	}
+	scan(in.Array, gpunb.Into(out.Array))
+	if out.Array != in.Array {
+		wantBits(t, "the input", in.result(t), xs)
+	}
+	wantValues(t, what, out.result(t), want)
+}
+
 func TestConformanceScan(t *testing.T) {
 	forEveryNumber{
 		testScan[int8], testScan[int16], testScan[int32], testScan[int64], testScan[int],
@@ -75,21 +141,14 @@ func TestConformanceScan(t *testing.T) {
 func testScan[T gpunb.Number](t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r, n := drawRandom(t), lengths.Draw(t, "n")
-		for _, op := range []gpunb.Operator{gpunb.Add, gpunb.Mul, gpunb.Min, gpunb.Max} {
+		for _, op := range scanOperators {
 			for _, backward := range []bool{false, true} {
-				xs, exclusive := scanInput[T](r, n, op, backward), r.IntN(2) == 0
-				t.Logf("%v, exclusive %t, backward %t", op, exclusive, backward)
-				in := fence(r, xs)
-				out := in
-				if r.IntN(2) == 0 {
-					out = fence(r, anyBits[T](r, n))
-				}
-				options := optionsIf(map[gpunb.Option]bool{gpunb.Exclusive: exclusive, gpunb.Backward: backward})
-				gpunb.Scan(in.Array, op, append(options, gpunb.Into(out.Array))...)
-				if out.Array != in.Array {
-					wantBits(t, "the input", in.result(t), xs)
-				}
-				wantValues(t, "the scan", out.result(t), plainScan(xs, op, exclusive, backward))
+				xs := scanInput[T](r, n, op, backward)
+				k := scanKind{op, r.IntN(2) == 0, backward}
+				t.Log(k)
+				checkScanOf(t, r, "the scan", xs, plainScan(xs, op, k.exclusive, backward), func(a *gpunb.Array[T], into gpunb.Option) {
+					gpunb.Scan(a, op, k.options(into)...)
+				})
 			}
 		}
 	})
