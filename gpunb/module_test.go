@@ -19,7 +19,7 @@ func TestCompileErrorShowsTheLine(t *testing.T) {
 	if m != nil || !errors.Is(err, gpunb.ErrCompile) {
 		t.Fatalf("got %v, %v", m, err)
 	}
-	wantText(t, err.Error(), "3", "x[threadIdx.x] = blockDimm.x;")
+	wantText(t, err.Error(), "kernel.cu:3: ", "x[threadIdx.x] = blockDimm.x;")
 	wantError(t, gpunb.ErrCompile, func() { gpunb.MustCompile(typo) }, "MustCompile", "blockDimm")
 	wantRefusal(t, func() { m.Kernel("k") }, "the module is nil")
 }

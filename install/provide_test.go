@@ -130,7 +130,7 @@ func TestAFileInPlaceOfALessonsFolderIsKept(t *testing.T) {
 func TestLessonsStayOutOfWhatUninstallRemoves(t *testing.T) {
 	in := &installer{home: &home{dir: t.TempDir()}}
 	in.plan.lessons = in.path(libraryDir, "mine")
-	if dir, err := in.chooseLessonsDir(); err == nil {
-		t.Errorf("accepted %s", dir)
+	if dir, err := in.chooseLessonsDir(); err == nil || !strings.Contains(err.Error(), "would be removed with the installation") {
+		t.Errorf("got %q and %v", dir, err)
 	}
 }

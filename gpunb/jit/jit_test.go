@@ -156,7 +156,7 @@ func TestCompileRefusals(t *testing.T) {
 		x[0] *= by // captured
 	}
 	_, place := marked(t, "captured")
-	wantFailure(t, gpunb.ErrCompile, func() { jit.MustCompile(captures) }, "jit.MustCompile", place, "by")
+	wantFailure(t, gpunb.ErrCompile, func() { jit.MustCompile(captures) }, "jit.MustCompile", place, "by is captured")
 	wantFailure(t, gpunb.ErrCompile, func() { jit.MustCompile(func([]int) {}) }, "Thread")
 	wantFailure(t, gpunb.ErrCompile, func() { jit.MustCompile(func(jit.Thread, *gpunb.Array[int]) {}) }, "gpunb.Array", "takes a slice")
 	wantFailure(t, gpunb.ErrArgument, func() { jit.MustCompile("__global__") }, "gpunb.Compile")

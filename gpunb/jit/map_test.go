@@ -4,6 +4,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -130,7 +131,7 @@ func TestMapFailsAlikeEverywhere(t *testing.T) {
 func TestMapRefusals(t *testing.T) {
 	onEachPath(t, func(t *testing.T, on gpunb.Option) {
 		a, add := gpunb.Iota[int](6, on), func(x, y int) int { return x + y }
-		wantFailure(t, gpunb.ErrCompile, func() { jit.Map(func(x int) int { return map[int]int{}[x] }, a) }, "map_test.go:", "map")
+		wantFailure(t, gpunb.ErrCompile, func() { jit.Map(func(x int) int { return map[int]int{}[x] }, a) }, "map_test.go:", "cannot use maps")
 		for want, call := range map[string]func(){
 			"takes a Thread":                       func() { jit.Map(shift, a) },
 			"must have one result":                 func() { jit.Map(func(int) {}, a) },
@@ -159,19 +160,20 @@ func TestMapInOtherEnvironments(t *testing.T) {
 	t.Run("no NVRTC", func(t *testing.T) { rerun(t, "^TestMap$", "GPUNB_DEVICE=cpu", "GPUNB_NVRTC="+t.TempDir()) })
 }
 
+// rerun runs tests, TestMap among them, in a process with other settings.
+func rerun(t *testing.T, tests string, env ...string) {
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+tests, "-test.v")
+	child.Env = append(os.Environ(), env...)
+	if printed, err := child.CombinedOutput(); err != nil || !strings.Contains(string(printed), "--- PASS: TestMap ") {
+		t.Errorf("%v\n%s", err, printed)
+	}
+}
+
 func TestFilesThatWereNotBuiltAreLeftOut(t *testing.T) {
 	nvrtctest.Require(t)
 	printed, err := exec.CommandContext(t.Context(), "go", "run", "testdata/listed/one.go").CombinedOutput()
 	if err != nil || string(printed) != "[0]" {
 		t.Errorf("got %q, with the error %v", printed, err)
-	}
-}
-
-func rerun(t *testing.T, tests string, env ...string) {
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+tests)
-	child.Env = append(os.Environ(), env...)
-	if printed, err := child.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, printed)
 	}
 }
 
