@@ -1,10 +1,10 @@
 package gpunb_test
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
 	"strings"
 	"syscall"
@@ -130,18 +130,23 @@ func TestInterruptStopsAKernel(t *testing.T) {
 		for (long long i = 0; i < n; i++) out[blockIdx.x] = out[blockIdx.x] * 3 + i;
 		printf("done\n");
 	}`)
-	_, stderr := inOwnProcess(t, func() {
-		signal.Notify(make(chan os.Signal, 1), os.Interrupt) // a slow machine must not die of one that comes early
-		out := cpuZeros(4)
-		go func() {
-			for range time.Tick(3 * time.Second) {
-				_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
-			}
+	inOwnProcess(t, func() {
+		progress, stderr, err := os.Pipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		os.Stderr = stderr
+		told, out := make(chan string, 1), cpuZeros(4)
+		go func() { // the interrupt follows the first line of progress, however late that comes
+			_ = progress.SetReadDeadline(time.Now().Add(time.Minute))
+			line, _ := bufio.NewReader(progress).ReadString('\n')
+			told <- line
+			_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
 		}()
 		wantError(t, context.Canceled, func() { k.Launch(gpunb.Threads(4, 1), out, 1<<60) }, "interrupted with block 0 at kernel.cu:3", "0 of 4 blocks")
 		wantArray(t, out, 0, 0, 0, 0)
+		wantText(t, <-told, "simulating the kernel, now at kernel.cu:3: 0 of 4 blocks done")
 	})
-	wantText(t, stderr, "simulating the kernel, now at kernel.cu:3: 0 of 4 blocks done")
 }
 
 func TestBlocksWaitForLaterBlocks(t *testing.T) {
