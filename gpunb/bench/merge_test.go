@@ -1,15 +1,12 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/gpunb/gpunb/gpunb"
 )
 
 func measuredOn(device, label string, contenders ...string) *Result {
@@ -87,8 +84,6 @@ func TestMergeRefuses(t *testing.T) {
 		`result 2 varies ["size" "blo`:   {plain, formatOne()},
 		`both have a contender "a (same`: {plain, plain},
 	} {
-		if err := gpunb.Try(func() { Merge(results...) }); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), says) {
-			t.Errorf("got %v, want %q", err, says)
-		}
+		wantRefusal(t, func() { Merge(results...) }, says)
 	}
 }

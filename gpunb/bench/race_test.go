@@ -18,16 +18,6 @@ import (
 	"github.com/gpunb/gpunb/gpunb"
 )
 
-func measureOn(m machine, s Sweep, trials ...Trial) []Measurement {
-	for i, trial := range trials {
-		s.Contenders = append(s.Contenders, contenderOf(string(rune('a'+i)), trial))
-	}
-	if s.Sizes == nil {
-		s.Sizes = []int{1}
-	}
-	return s.runOn(m).Measurements
-}
-
 func within(got, want, share float64) bool { return math.Abs(got-want) <= share*want }
 
 func TestAKernelIsTimedWithoutItsLaunch(t *testing.T) {
@@ -78,10 +68,6 @@ func TestHostWorkThatTheDeviceClockMissesIsToldOf(t *testing.T) {
 	if got[0].Warnings != nil || !warns(got[1], "the host's work") || !warns(got[2], "copying") {
 		t.Errorf("got warnings %q, %q and %q", got[0].Warnings, got[1].Warnings, got[2].Warnings)
 	}
-}
-
-func warns(m Measurement, phrase string) bool {
-	return strings.Contains(strings.Join(m.Warnings, "\n"), phrase)
 }
 
 func TestOneClockRanksAWholeSweep(t *testing.T) {

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 	"testing"
@@ -75,9 +74,7 @@ func TestTraceSeesAllGoroutines(t *testing.T) {
 
 func TestTraceAfterMisuse(t *testing.T) {
 	for _, f := range []func(){nil, func() { gpunb.Zeros[int32](1); gpunb.Zeros[int32](-1) }} {
-		if err := gpunb.Try(func() { Trace(f) }); !errors.Is(err, gpunb.ErrArgument) {
-			t.Errorf("got %v", err)
-		}
+		wantRefusal(t, func() { Trace(f) })
 	}
 	checkSpans(t, Trace(func() {}))
 }

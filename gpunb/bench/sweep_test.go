@@ -17,28 +17,6 @@ import (
 	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
 
-// leastBudget leaves every contender with the fewest samples.
-const leastBudget = time.Nanosecond
-
-func contenderOf(name string, trial Trial) Contender {
-	return Contender{name, func(Case) Trial { return trial }}
-}
-
-func idle() {}
-
-func useDevice(t *testing.T, d *gpunb.Device) {
-	before := gpunb.Default()
-	t.Cleanup(func() { gpunb.Use(before) })
-	gpunb.Use(d)
-}
-
-// useCPUForSim is for tests that need the primitives to be timed.
-func useCPUForSim(t *testing.T) {
-	if !gpunb.Default().IsGPU() {
-		useDevice(t, gpunb.CPU())
-	}
-}
-
 func TestContendersAreCheckedAndThenTakeTurns(t *testing.T) {
 	var log []string
 	logging := func(name string) Contender {
@@ -123,9 +101,7 @@ func TestBadSweepsAreRefused(t *testing.T) {
 		`named "size"`:           {Sizes: one, Axes: []Axis{Over("size", 1)}, Contenders: []Contender{a}},
 		"has no Setup":           {Sizes: one, Contenders: []Contender{{Name: "a"}}},
 	} {
-		if err := gpunb.Try(func() { sweep.Run() }); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), phrase) {
-			t.Errorf("got error %v, want a refusal that says %q", err, phrase)
-		}
+		wantRefusal(t, func() { sweep.Run() }, phrase)
 	}
 }
 
@@ -157,9 +133,7 @@ func TestAxesMultiplyAndKeepTheirTypes(t *testing.T) {
 		"put ... after":        func() { Value[int](Case{Settings: Over("block", []int{32, 64}).settings}, "block") },
 		"only the text":        func() { Value[int](Case{Settings: []Setting{{Axis: "block", Value: "1"}}}, "block") },
 	} {
-		if err := gpunb.Try(ask); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), phrase) {
-			t.Errorf("got error %v, want a refusal that says %q", err, phrase)
-		}
+		wantRefusal(t, ask, phrase)
 	}
 }
 
@@ -215,9 +189,7 @@ func TestInPlaceStartsAfreshAndChecks(t *testing.T) {
 		}
 	}
 	for _, misuse := range []func(){func() { job.Slice("a", nil) }, func() { InPlace[int32]{}.Slice("a", sort) }} {
-		if err := gpunb.Try(misuse); !errors.Is(err, gpunb.ErrArgument) {
-			t.Errorf("got error %v, want a refusal", err)
-		}
+		wantRefusal(t, misuse)
 	}
 }
 

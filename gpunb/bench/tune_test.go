@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,8 +52,7 @@ func TestChoiceAndVerdict(t *testing.T) {
 
 func TestTunerOfAKernel(t *testing.T) {
 	nvrtctest.Require(t)
-	defer gpunb.Use(gpunb.Default())
-	gpunb.Use(gpunb.CPU())
+	useDevice(t, gpunb.CPU())
 	module := gpunb.MustCompile(`template <int STRIDE> __global__ void flip(const int *in, int *out) {
 		static_assert(STRIDE < 64, "too wide");
 		__shared__ int tile[32 * STRIDE + 1];
@@ -113,9 +111,6 @@ func TestTunerRefuses(t *testing.T) {
 		`two values read "1"`:      {Name: "n", Values: []int{1, 1}, Setup: setup},
 		"\nn -2: the length is -2": {Name: "n", Values: []int{-1, -2}, Setup: setup},
 	} {
-		err := gpunb.Try(func() { tuner.Run() })
-		if !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), says) || !strings.Contains(err.Error(), "Tuner.Run") {
-			t.Errorf("got %v, want %q", err, says)
-		}
+		wantRefusal(t, func() { tuner.Run() }, says, "Tuner.Run")
 	}
 }
