@@ -47,6 +47,14 @@ func labelsOf(t rapid.TB, chart *Chart) []string {
 	return parsed.Labels
 }
 
+func wantRefusal(t *testing.T, f func(), phrases ...string) {
+	t.Helper()
+	err := gpunb.Try(f)
+	if !errors.Is(err, gpunb.ErrArgument) || slices.ContainsFunc(phrases, func(p string) bool { return !strings.Contains(err.Error(), p) }) {
+		t.Errorf("got error %v, want a refusal that says %q", err, phrases)
+	}
+}
+
 func TestTicksAreInRoundUnits(t *testing.T) {
 	chart := chartOf(measured("a", 1<<20, 12*time.Millisecond), measured("a", 1<<10, 9*time.Microsecond), measured("a", 50_000, time.Millisecond))
 	want := []string{"size", "1K", "50K", "1M", "10 µs", "100 µs", "1 ms", "10 ms", "a · cpu"}
@@ -99,6 +107,23 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+func TestNamesStayTextInEveryChart(t *testing.T) {
+	for name, chart := range sampleCharts() {
+		if !strings.HasSuffix(name, "_names") {
+			continue
+		}
+		labels := strings.Join(labelsOf(t, chart), "\n")
+		for _, want := range append(awkwardNames[:5:5], "two lines", "long long") {
+			if !strings.Contains(labels, want) {
+				t.Errorf("%s lacks %q among\n%s", name, want, labels)
+			}
+		}
+		if markup, text := chart.Display(); strings.Contains(markup, "<script") || strings.Contains(text, "\x01") || len(text) > 2000 {
+			t.Errorf("%s shows as %q and %.300s", name, text, markup)
+		}
+	}
+}
+
 func TestLegendLiesUnderTheAxisLabel(t *testing.T) {
 	measurements := []bench.Measurement{measured("contender 0", 100, 1)}
 	for i := range 12 {
@@ -118,11 +143,16 @@ func TestLegendLiesUnderTheAxisLabel(t *testing.T) {
 	}
 }
 
-func TestAPlotThatCannotBeDrawnSaysWhy(t *testing.T) {
+// undrawable has a zero on a logarithmic axis.
+func undrawable() *Chart {
 	p := plot.New()
 	p.Y.Scale, p.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{}
 	p.Add(&plotter.Line{XYs: plotter.XYs{{X: 0, Y: 0}, {X: 1, Y: 1}}})
-	if _, text := Wrap(p).Display(); !strings.Contains(text, "cannot be drawn") || !strings.Contains(text, "greater than 0") {
+	return Wrap(p)
+}
+
+func TestAPlotThatCannotBeDrawnSaysWhy(t *testing.T) {
+	if _, text := undrawable().Display(); !strings.Contains(text, "cannot be drawn") || !strings.Contains(text, "greater than 0") {
 		t.Errorf("got %q", text)
 	}
 }
@@ -141,17 +171,12 @@ func TestManyPointsAreSentAsPixels(t *testing.T) {
 
 func TestNilIsRefused(t *testing.T) {
 	for _, call := range []func(){func() { Wrap(nil) }, func() { Times(nil) }} {
-		if err := gpunb.Try(call); !errors.Is(err, gpunb.ErrArgument) {
-			t.Errorf("got %v", err)
-		}
+		wantRefusal(t, call)
 	}
 }
 
 func TestWhatIsNotAChartIsRefused(t *testing.T) {
 	for _, value := range []any{&Chart{}, plot.New(), *plot.New(), gpunb.Label("p", plot.New())} {
-		err := gpunb.Try(func() { gpunb.Show(value) })
-		if !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), "plotting.Wrap") {
-			t.Errorf("Show of a %T: %v", value, err)
-		}
+		wantRefusal(t, func() { gpunb.Show(value) }, "plotting.Wrap")
 	}
 }

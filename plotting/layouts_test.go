@@ -1,12 +1,10 @@
 package plotting
 
 import (
-	"errors"
 	"math"
 	"strings"
 	"testing"
 
-	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/gpunb/task"
 )
 
@@ -41,9 +39,6 @@ func TestALargeLayoutIsCutWithANote(t *testing.T) {
 
 func TestAnImpossibleLayoutIsRefused(t *testing.T) {
 	for _, fields := range [][]task.Field{nil, {{}}, {{Offset: -1, Size: 1}}, {{Offset: 6, Size: 4}}, {{Offset: math.MaxInt, Size: 4}}} {
-		err := gpunb.Try(func() { Layouts(task.Layout{Size: 8, Fields: fields}) })
-		if !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), "task.LayoutOf") {
-			t.Errorf("fields %v: got %v", fields, err)
-		}
+		wantRefusal(t, func() { Layouts(task.Layout{Size: 8, Fields: fields}) }, "task.LayoutOf")
 	}
 }

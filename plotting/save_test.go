@@ -13,9 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
 )
@@ -56,10 +54,7 @@ func TestASavedChartKeepsItsNotes(t *testing.T) {
 }
 
 func TestAFailedSaveLeavesTheOldFile(t *testing.T) {
-	undrawable := plot.New()
-	undrawable.Y.Scale, undrawable.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{}
-	undrawable.Add(&plotter.Line{XYs: plotter.XYs{{X: 0, Y: 0}, {X: 1, Y: 1}}})
-	for name, chart := range map[string]*Chart{"a.svg": Wrap(undrawable), "a.pdf": Wrap(undrawable), "a.txt": chartOf()} {
+	for name, chart := range map[string]*Chart{"a.svg": undrawable(), "a.pdf": undrawable(), "a.txt": chartOf()} {
 		folder := t.TempDir()
 		path := filepath.Join(folder, name)
 		if err := os.WriteFile(path, []byte("old"), 0o600); err != nil {
@@ -109,23 +104,6 @@ func TestLettersThatAFormatLacksAreStillDrawn(t *testing.T) {
 		}
 		if !slices.Equal(texts, test.strings) || outlines != test.outlines {
 			t.Errorf("got %q and %d outlines, want %q and %d", texts, outlines, test.strings, test.outlines)
-		}
-	}
-}
-
-func TestNamesStayTextInEveryChart(t *testing.T) {
-	for name, chart := range sampleCharts() {
-		if !strings.HasSuffix(name, "_names") {
-			continue
-		}
-		labels := strings.Join(labelsOf(t, chart), "\n")
-		for _, want := range append(awkwardNames[:5:5], "two lines", "long long") {
-			if !strings.Contains(labels, want) {
-				t.Errorf("%s lacks %q among\n%s", name, want, labels)
-			}
-		}
-		if markup, text := chart.Display(); strings.Contains(markup, "<script") || strings.Contains(text, "\x01") || len(text) > 2000 {
-			t.Errorf("%s shows as %q and %.300s", name, text, markup)
 		}
 	}
 }

@@ -201,9 +201,7 @@ func TestOptionsThatCannotServeAreRefused(t *testing.T) {
 		"option 1 is nil":   func() { Times(r, nil) },
 		"result is nil":     func() { HeatMap(nil) },
 	} {
-		if err := gpunb.Try(call); !errors.Is(err, gpunb.ErrArgument) || !strings.Contains(err.Error(), message) {
-			t.Errorf("got %v, want %q", err, message)
-		}
+		wantRefusal(t, call, message)
 	}
 }
 
