@@ -66,10 +66,6 @@ func wantFailure(t *testing.T, what string, err error, phrase string, kinds ...e
 	}
 }
 
-func compounding() task.Codelet {
-	return task.Codelet{Name: "compound", CPU: compoundInGo, GPU: compoundInCUDA()}
-}
-
 func pastTheEnd(t jit.Thread, _, _, _, xs, ys, zs []float64) {
 	xs[t.Global()+len(xs)] = 1
 }

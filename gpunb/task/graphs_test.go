@@ -13,7 +13,7 @@ import (
 	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
 
-// CI runs the tests with Graphs, Fault or Cancel in their names under the race detector too.
+// CI runs the tests with Graphs, Fault, Cancel or Concurrent in their names under the race detector too.
 
 var graphSeeds = flag.Uint64("graphs", 8, "how many random graphs of each sort to run")
 

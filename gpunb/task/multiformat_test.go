@@ -53,6 +53,10 @@ var compoundInCUDA = sync.OnceValue(func() *gpunb.Kernel {
 		}`).Kernel("compound")
 })
 
+func compounding() task.Codelet {
+	return task.Codelet{Name: "compound", CPU: compoundInGo, GPU: compoundInCUDA()}
+}
+
 func countingPoints(n int) []xyz {
 	ps := make([]xyz, n)
 	for i := range ps {
@@ -160,7 +164,7 @@ func TestMultiformatOnTheGPU(t *testing.T) {
 // The points are on the GPU to begin with, or a task on the CPU would need no conversion.
 func TestMultiformatOnTheCPU(t *testing.T) {
 	nvrtctest.Require(t)
-	compound := task.Codelet{Name: "compound", CPU: compoundInGo, GPU: compoundInCUDA()}
+	compound := compounding()
 	runExample(t, func(s *task.Scheduler, h *task.Handle[xyz], p placement) []string {
 		s.Submit(compound, task.ReadWrite(h), 0, task.OnGPU)
 		s.Submit(compound, task.ReadWrite(h), exampleRepeats, task.OnCPU)
@@ -174,7 +178,7 @@ func TestMultiformatMillionInPieces(t *testing.T) {
 	defer s.Close()
 	points, pieces := countingPoints(1_000_000), 4*runtime.GOMAXPROCS(0)
 	for _, piece := range task.Register(s, points).Pieces(pieces) {
-		s.Submit(task.Codelet{Name: "compound", CPU: compoundInGo, GPU: compoundInCUDA()}, task.ReadWrite(piece), exampleRepeats, task.OnCPU)
+		s.Submit(compounding(), task.ReadWrite(piece), exampleRepeats, task.OnCPU)
 	}
 	s.Close()
 	wantNoErrors(t, points, exampleRepeats)
