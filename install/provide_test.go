@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,9 +44,7 @@ func withFakeMicromamba(t *testing.T, script string) (in *installer, printed *by
 	t.Helper()
 	bin, dir := t.TempDir(), filepath.Join(t.TempDir(), "gpunb home")
 	script = "#!/bin/sh\nPATH=/usr/bin:/bin prefix=$5\necho >>\"$0.runs\"\n" + script
-	if err := os.WriteFile(filepath.Join(bin, "micromamba"), []byte(script), 0o755); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(filepath.Join(bin, "micromamba"), []byte(script), 0o755))
 	for name, value := range map[string]string{
 		"PATH": bin, "GPUNB_HOME": dir, "GPUNB_NVRTC": "", "MAMBA_EXE": "", "CONDA_EXE": "",
 		"JUPYTER_DATA_DIR": t.TempDir(),
@@ -66,14 +65,10 @@ for program in jupyter-execute jupyter-lab; do
 done`)
 	// What a killed install left does not count, however well it answers.
 	must(t, in.claim(jupyterDir))
-	if err := writeFile(in.path(jupyterDir, "bin", "jupyter-execute"), []byte("#!/bin/sh\necho 9.9\n"), 0o755); err != nil {
-		t.Fatal(err)
-	}
+	must(t, writeFile(in.path(jupyterDir, "bin", "jupyter-execute"), []byte("#!/bin/sh\necho 9.9\n"), 0o755))
 	for _, program := range []jupyterProgram{nbclient, jupyterLab, nbclient} {
 		in.plan.jupyter = program
-		if err := in.provideJupyter(t.Context()); err != nil {
-			t.Fatal(err)
-		}
+		must(t, in.provideJupyter(t.Context()))
 		if want := in.path(jupyterDir, "bin", program.command); in.jupyterPath != want || runs() != 1 {
 			t.Errorf("got %s after %d fetches, want %s after 1", in.jupyterPath, runs(), want)
 		}
@@ -85,9 +80,7 @@ func TestNVRTCThatCannotBeFetchedIsANoticeOnce(t *testing.T) {
 	if _, err := nvrtc.Find(machineTarget()); err == nil || runtime.GOOS != "linux" {
 		t.Skip("this machine has an NVRTC of its own, or can have none")
 	}
-	if err := in.provideNVRTC(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	must(t, in.provideNVRTC(t.Context()))
 	notice, tried := printed.String(), runs()
 	if !strings.Contains(notice, "Notice: there is no NVRTC") || !strings.Contains(notice, "the network is down") {
 		t.Errorf("the notice is:\n%s", notice)
@@ -100,16 +93,12 @@ func TestNVRTCThatCannotBeFetchedIsANoticeOnce(t *testing.T) {
 func TestPathsStayTextInTheScripts(t *testing.T) {
 	h := &home{dir: filepath.Join(t.TempDir(), `it's "$HOME" `+"`id` *")}
 	h.manifest.Go = h.path("real go")
-	for _, err := range []error{
+	must(t, errors.Join(
 		h.writeScript("go"),
 		h.writeScript("kernel"),
 		writeFile(h.manifest.Go, []byte("#!/bin/sh\nprintf '%s|' \"$@\"\n"), 0o755),
 		writeFile(h.path(toolsDir, "gonb"), []byte("#!/bin/sh\ngo \"$GPUNB_HOME\" \"$6\"\n"), 0o755),
-	} {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	))
 	got, err := exec.Command(h.kernelSpec(plainKernel).Argv[0], "a b.json").CombinedOutput()
 	if want := h.dir + "|a b.json|"; err != nil || string(got) != want {
 		t.Errorf("got %q (%v), want %q", got, err, want)
@@ -118,9 +107,7 @@ func TestPathsStayTextInTheScripts(t *testing.T) {
 
 func TestAFileInPlaceOfALessonsFolderIsKept(t *testing.T) {
 	mine := filepath.Join(t.TempDir(), "recorded")
-	if err := os.WriteFile(mine, []byte("mine"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	must(t, os.WriteFile(mine, []byte("mine"), 0o644))
 	in := &installer{home: new(home)}
 	if copied, err := in.copyLesson(filepath.Join(mine, "sums.json"), []byte("ours")); copied || err != nil {
 		t.Errorf("got %v and %v, want the file passed over", copied, err)

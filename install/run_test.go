@@ -36,8 +36,10 @@ func TestRunSavesOutputsAndReportsFailedCells(t *testing.T) {
 	saved := read(t, path)
 	mentions(t, saved, "naïve <b>", "\"still\\n\",\n      \"running\\n\"")
 	omits(t, saved, site.Home, filepath.Join(os.TempDir(), "gonb_"), "iopub.")
-	if info, err := os.Lstat(path); err != nil || info.Mode() != 0o640 {
-		t.Errorf("the notebook's mode changed: %v, %v", info.Mode(), err)
+	info, err := os.Lstat(path)
+	check(t, err)
+	if info.Mode() != 0o640 {
+		t.Errorf("the notebook's mode changed to %v", info.Mode())
 	}
 	if entries, err := os.ReadDir(dir); err != nil || len(entries) != 3 {
 		t.Errorf("the folder holds %v (%v), want only the three files from before", entries, err)
