@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gpunb/gpunb/internal/cpu"
@@ -69,8 +70,14 @@ func download(d *Device, s *pool.Stream) {
 	d.Do("Download", s, func(c *Call) { c.Download(make([]byte, 8), c.Scratch(8)) })
 }
 
+// failureOf returns the error that f panics with. A panic with anything else goes on, so that it cannot pass for success.
 func failureOf(f func()) (err error) {
-	defer func() { err, _ = recover().(error) }()
+	defer func() {
+		value := recover()
+		if err, _ = value.(error); err == nil && value != nil {
+			panic(value)
+		}
+	}()
 	f()
 	return nil
 }
@@ -152,19 +159,22 @@ func TestGPUClockStandsStillForCompilingAndCopying(t *testing.T) {
 }
 
 func TestOverlappingHostWorkIsNotAddedUp(t *testing.T) {
-	const pause = 5 * time.Millisecond
-	d := New(cpu.New("cpu"))
-	times := Time("Time", func() {
-		var workers sync.WaitGroup
-		for range 8 {
-			workers.Go(func() {
-				d.Do("Copy", nil, func(*Call) { aside(copying, d, func() { time.Sleep(4 * pause) }) })
-			})
+	synctest.Test(t, func(t *testing.T) {
+		const scan, transfer = 5 * time.Millisecond, 20 * time.Millisecond
+		t.Cleanup(func() { inUse.devices = nil })
+		d := New(cpu.New("cpu"))
+		got := Time("Time", func() {
+			var workers sync.WaitGroup
+			for range 8 {
+				workers.Go(func() {
+					d.Do("Copy", nil, func(*Call) { aside(copying, d, func() { time.Sleep(transfer) }) })
+				})
+			}
+			d.Do("Scan", nil, func(*Call) { time.Sleep(scan) })
+			workers.Wait()
+		})
+		if want := (Times{Busy: scan, Transfer: transfer, Wall: transfer}); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
 		}
-		d.Do("Scan", nil, func(*Call) { time.Sleep(pause) })
-		workers.Wait()
 	})
-	if times.GPU != nil || times.Transfer < 4*pause || times.Transfer > times.Wall || times.Busy < pause {
-		t.Errorf("got %+v", times)
-	}
 }
