@@ -33,6 +33,18 @@ func (w *planWatcher) Launch(l *driver.Launch) error {
 	return w.Driver.Launch(l)
 }
 
+// sortedOn returns the keys as a simulated card sorts them.
+func sortedOn(t *testing.T, sim *device.Device, keys []uint32) []uint32 {
+	sorted := make([]uint32, len(keys))
+	sim.Do("test", nil, func(call *device.Call) {
+		a := arrayOf[uint32](t, len(keys)).Like(call)
+		_, _ = binary.Encode(a.Host, binary.LittleEndian, keys) // the sizes agree
+		sortEach(Primitives{}, call, a, primitive.Array{})
+		_, _ = binary.Decode(a.Host, binary.LittleEndian, sorted)
+	})
+	return sorted
+}
+
 // Every route gives the right order, so only the plan shows that keys took the one that is meant for them.
 func TestKeysChooseTheirRoute(t *testing.T) {
 	t.Parallel()
@@ -68,14 +80,9 @@ func TestKeysChooseTheirRoute(t *testing.T) {
 		for i := range want {
 			want[i] = c.key(i)
 		}
-		got, card := slices.Clone(want), &planWatcher{Driver: cpu.New("sim")}
+		card := &planWatcher{Driver: cpu.New("sim")}
 		card.Properties().Processors = 2
-		device.New(card).Do("test", nil, func(call *device.Call) {
-			keys := arrayOf[uint32](t, n).Like(call)
-			_, _ = binary.Encode(keys.Host, binary.LittleEndian, got) // the sizes agree
-			sortEach(Primitives{}, call, keys, primitive.Array{})
-			_, _ = binary.Decode(keys.Host, binary.LittleEndian, got)
-		})
+		got := sortedOn(t, device.New(card), want)
 		if slices.Sort(want); card.plan != c.want || !slices.Equal(got, want) {
 			t.Errorf("%s: the plan is %+v, want %+v; sorted: %t", c.name, card.plan, c.want, slices.Equal(got, want))
 		}
@@ -96,13 +103,7 @@ func TestLargeGroupsSortInTheSimulator(t *testing.T) {
 		for i := range want {
 			want[i] = r.Uint32N(distinct) << 12
 		}
-		got := slices.Clone(want)
-		sim.Do("test", nil, func(call *device.Call) {
-			keys := arrayOf[uint32](t, n).Like(call)
-			_, _ = binary.Encode(keys.Host, binary.LittleEndian, got) // the sizes agree
-			sortEach(Primitives{}, call, keys, primitive.Array{})
-			_, _ = binary.Decode(keys.Host, binary.LittleEndian, got)
-		})
+		got := sortedOn(t, sim, want)
 		if slices.Sort(want); !slices.Equal(got, want) {
 			t.Errorf("%d keys of up to %d values are not sorted", n, distinct)
 		}
