@@ -23,6 +23,13 @@ func check(t *testing.T, err error) {
 	}
 }
 
+func wantEqual[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got)\n%s", diff)
+	}
+}
+
 // isolate makes sure of an NVRTC, and returns a new cache folder that the test will use.
 func isolate(t *testing.T) string {
 	t.Helper()
@@ -172,9 +179,7 @@ func TestInstances(t *testing.T) {
 	}
 	got = append(got, signatures(program), strings.Join(program.Templates, " "))
 	want := []string{"float *512 256", "Point *64 16", "plain(), copy<128>(out), copy< 8,Point >(out)", "copy unused"}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
+	wantEqual(t, got, want)
 	wantSymbols(t, program)
 }
 

@@ -9,8 +9,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/gpunb/gpunb/internal/nvrtc"
 	"github.com/gpunb/gpunb/internal/ptx"
 )
@@ -39,13 +37,6 @@ func stores(t *testing.T, text string) (places []place) {
 type place struct {
 	File string
 	Line int
-}
-
-func wantEqual[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got)\n%s", diff)
-	}
 }
 
 func TestLinesNameTheUsersFiles(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/gpunb/gpunb/internal/diskcache"
 )
 
@@ -41,9 +39,7 @@ func TestVariableThatCannotBeDescribed(t *testing.T) {
 	for _, v := range program.Variables {
 		got[v.Name] = v.Size
 	}
-	if diff := cmp.Diff(map[string]int{"before": 4, "after": 6, "a::after": 1, "hidden": 8}, got); diff != "" {
-		t.Error(diff)
-	}
+	wantEqual(t, got, map[string]int{"before": 4, "after": 6, "a::after": 1, "hidden": 8})
 	if len(program.Notices) != 1 || !strings.HasSuffix(program.Notices[0], "cannot be set or read: cfg") {
 		t.Errorf("got the notices %q", program.Notices)
 	}
@@ -57,9 +53,7 @@ func TestPassesThatFailOnTheWayAreCached(t *testing.T) {
 	}
 	r := Request{Source: sharedName + unnamedType}
 	want := compile(t, r)
-	if diff := cmp.Diff(want, compile(t, r)); diff != "" {
-		t.Error(diff)
-	}
+	wantEqual(t, compile(t, r), want)
 	j, err := newJob(r, "")
 	check(t, err)
 	cache, err := diskcache.Open()
