@@ -224,27 +224,36 @@ func TestShadeDeepensWithSize(t *testing.T) {
 	}
 }
 
+// hostileText would run as a script, or be typeset by MathJax, if it were not escaped.
+const hostileText = `"><script>$x$</script><i onclick='`
+
+// requireInert checks that markup shows hostileText as text.
+func requireInert(t *testing.T, markup string) {
+	t.Helper()
+	body := elements(t, markup, "body")[0]
+	if !strings.Contains(attribute(body.FirstChild, "class"), "mathjax_ignore") || body.FirstChild != body.LastChild {
+		t.Errorf("this is not hidden from MathJax: %s", markup)
+	}
+	if !strings.Contains(markup, html.EscapeString(hostileText)) {
+		t.Errorf("this has lost the text: %s", markup)
+	}
+	for _, n := range elements(t, markup, "") {
+		if slices.Contains([]string{"script", "i", "style"}, n.Data) || attribute(n, "onclick") != "" {
+			t.Errorf("this has a <%s> element: %s", n.Data, markup)
+		}
+	}
+}
+
 func TestUserTextStaysText(t *testing.T) {
-	const text = `"><script>$x$</script><i onclick='`
+	const text = hostileText
 	words := Array{Name: text, Where: text, Elem: reflect.TypeFor[string](), Shape: []int{1, 1}}
 	words.Read = func(dst reflect.Value, _ int) { dst.Index(0).SetString(text + text) }
 	table := Table{Header: []Cell{{Text: text, Detail: text}}, Rows: [][]Cell{{{Text: text, Bar: 1}}}}
-	for i, markup := range []string{
+	for _, markup := range []string{
 		Caption(text).HTML, Note(text).HTML, Code(text).HTML, Value(text, text).HTML, Folded(text, Block{}).HTML,
 		Card(Bad, text, text).HTML, table.Block().HTML, Strips(words).HTML, Grids(words).HTML,
 		Differences(words, words, []int{0}).HTML, Picture("image/png", nil, text, 1),
 	} {
-		body := elements(t, markup, "body")[0]
-		if !strings.Contains(attribute(body.FirstChild, "class"), "mathjax_ignore") || body.FirstChild != body.LastChild {
-			t.Errorf("block %d is not hidden from MathJax: %s", i, markup)
-		}
-		if !strings.Contains(markup, html.EscapeString(text)) {
-			t.Errorf("block %d has lost the text: %s", i, markup)
-		}
-		for _, n := range elements(t, markup, "") {
-			if slices.Contains([]string{"script", "i", "style"}, n.Data) || attribute(n, "onclick") != "" {
-				t.Errorf("block %d has a <%s> element: %s", i, n.Data, markup)
-			}
-		}
+		requireInert(t, markup)
 	}
 }

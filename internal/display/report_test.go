@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
 	"github.com/gpunb/gpunb/internal/report"
@@ -160,7 +159,7 @@ func TestRequestsShowThePattern(t *testing.T) {
 }
 
 func TestReportKeepsUserTextAsText(t *testing.T) {
-	const text = `"><script>$x$</script><i onclick='`
+	const text = hostileText
 	request := report.Request{Verb: text, Size: 4, Lanes: []report.LaneAccess{{Array: text, Element: text}}}
 	shared := request
 	shared.Shared = true
@@ -170,8 +169,6 @@ func TestReportKeepsUserTextAsText(t *testing.T) {
 		Advice:   []report.Advice{{File: text, Line: 1, Message: text}},
 		Picture:  Requests(1, text, text, []report.Request{request, shared}, 2),
 	}).HTML
-	requireText(t, markup, []string{html.EscapeString(text), "2 more requests"}, []string{"<script", "<i ", "onclick='"})
-	if body := elements(t, markup, "body")[0]; body.FirstChild != body.LastChild || !strings.Contains(attribute(body.FirstChild, "class"), "mathjax_ignore") {
-		t.Errorf("the report is not hidden from MathJax: %s", markup)
-	}
+	requireText(t, markup, []string{"2 more requests"}, []string{"<script", "<i ", "onclick='"})
+	requireInert(t, markup)
 }
