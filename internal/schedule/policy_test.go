@@ -50,7 +50,9 @@ func (m *machine) data(n int) *View {
 }
 
 func (m *machine) add(c *Codelet, work costs, allowed Side, v *View) {
-	_ = m.submit(&Task{Codelet: c, Job: work, Uses: []Use{{v, ReadWrite}}, Allowed: allowed})
+	if err := m.submit(&Task{Codelet: c, Job: work, Uses: []Use{{v, ReadWrite}}, Allowed: allowed}); err != nil {
+		panic(err) // a machine with no tasks would meet every limit
+	}
 }
 
 // play runs all tasks that were added.
