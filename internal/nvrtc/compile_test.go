@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gpunb/gpunb/internal/fault"
 	"github.com/gpunb/gpunb/internal/nvrtc"
 	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
@@ -72,7 +73,11 @@ func TestQuoteInTheWorkingDirectoryIsNamed(t *testing.T) {
 	t.Chdir(dir)
 	in := fill(1)
 	in.Options = append(in.Options, "-lineinfo")
-	if _, err := library.Compile(in); err != nil && !strings.Contains(err.Error(), "has a double quote") {
+	_, err := library.Compile(in)
+	if err == nil {
+		t.Skipf("NVRTC %s does not mind the quote", library.Version)
+	}
+	if !errors.Is(err, fault.ErrUnavailable) || !strings.Contains(err.Error(), "has a double quote") {
 		t.Errorf("got %v", err)
 	}
 }
