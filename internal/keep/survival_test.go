@@ -135,8 +135,8 @@ func TestReplacedValuesDoNotPileUp(t *testing.T) {
 		}
 		pause()
 	})
-	if !inCell() && n.blocks() > 40 {
-		t.Errorf("the holder has %d blocks", n.blocks())
+	if blocks := n.blocks(); blocks > 40 || blocks == 0 && runtime.GOOS == "linux" {
+		t.Errorf("the holder has %d blocks", blocks)
 	}
 	loop.finish()
 }
