@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,11 @@ func TestBatchesAreWellTyped(t *testing.T) {
 	config := types.Config{Importer: importer.ForCompiler(fset, "source", nil), Error: func(err error) { t.Error(err) }}
 	// Package jit would take long to read, and only the kernel needs it.
 	withoutJit := strings.NewReplacer(`"github.com/gpunb/gpunb/gpunb/jit"`, "", "jit.Thread", "interface{ Global() int }")
-	for _, batch := range generate.Batches(1000, 200) {
+	batches := generate.Batches(1000, 200)
+	if seeds := slices.Concat(batches...); len(seeds) != 200 || seeds[0] != 1000 || seeds[199] != 1199 {
+		t.Fatalf("the batches are %v", batches)
+	}
+	for _, batch := range batches {
 		var files []*ast.File
 		for name, text := range generate.Package("batch", batch) {
 			file, err := parser.ParseFile(fset, name, withoutJit.Replace(text), 0)
