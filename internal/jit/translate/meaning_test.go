@@ -1,54 +1,13 @@
 package translate_test
 
 import (
+	"fmt"
 	"math"
-	"os"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
 	"github.com/gpunb/gpunb/gpunb/jit"
-	"github.com/gpunb/gpunb/internal/compiler"
-	"github.com/gpunb/gpunb/internal/jit/load"
-	"github.com/gpunb/gpunb/internal/jit/translate"
-	"github.com/gpunb/gpunb/internal/nvrtc/nvrtctest"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	check(t, err)
-	return string(text)
-}
-
-func translated(t *testing.T, src, name string, unchecked bool) *translate.Output {
-	t.Helper()
-	in, err := load.Source("main.go", src, name)
-	check(t, err)
-	in.Unchecked = unchecked
-	out, err := translate.Translate(in)
-	check(t, err)
-	return out
-}
-
-func compiled(t *testing.T, out *translate.Output) *gpunb.Module {
-	t.Helper()
-	nvrtctest.Require(t)
-	program, err := compiler.Compile(compiler.Request{Source: out.Lined, Flags: []string{load.UnfusedFlag}})
-	if err != nil {
-		t.Fatalf("%v\n%s", err, out.CUDA)
-	}
-	if len(program.Notices) > 0 {
-		t.Errorf("the compiler remarks: %q", program.Notices)
-	}
-	return gpunb.MustCompile(out.Lined, load.UnfusedFlag)
-}
 
 func TestMeaning(t *testing.T) {
 	src := read(t, "meaning_kernels_test.go")
@@ -59,8 +18,8 @@ func TestMeaning(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// One thread takes each pair of numbers.
 			const each = 180
-			driver := "\nfunc all(t jit.Thread, edges, out []int) {\n\ti, n := t.Global(), len(edges)\n\t" +
-				name + "(t, edges[i/n], edges[i%n], out[i*180:(i+1)*180])\n}\n"
+			driver := fmt.Sprintf("\nfunc all(t jit.Thread, edges, out []int) {\n\ti, n := t.Global(), len(edges)\n\t"+
+				"%s(t, edges[i/n], edges[i%%n], out[i*%[2]d:(i+1)*%[2]d])\n}\n", name, each)
 			n := len(edges)
 			want := make([]int, n*n*each)
 			for i := range n * n {

@@ -13,13 +13,6 @@ import (
 	"github.com/gpunb/gpunb/internal/jit/translate"
 )
 
-// inKernel translates statements that have a jit.Thread t and a slice out, on line 5.
-func inKernel(t *testing.T, outType, body string) *translate.Output {
-	t.Helper()
-	const head = "package main\nimport (\"math\"; \"github.com/gpunb/gpunb/gpunb/jit\")\nconst _ = math.Pi\nfunc k(t jit.Thread, out []%s) {\n%s\n}"
-	return translated(t, fmt.Sprintf(head, outType, body), "k", false)
-}
-
 // launch runs a translation from inKernel, and wants no findings.
 func launch[T any](t *testing.T, out *translate.Output, cfg gpunb.Config, n int) []T {
 	t.Helper()
