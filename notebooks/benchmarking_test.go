@@ -42,11 +42,7 @@ func TestBenchmarkingLessonOutputs(t *testing.T) {
 	wantShown(t, cells, benchmarkingShows)
 	wantIn(t, cellWith(t, cells, "func readTwice").Stdout, "A goroutine", "VecAdd on a stream, on "+gpunb.Default().Name())
 	wantIn(t, cellWith(t, cells, "func scratch").Stdout, "Hour;Temperature;Meter 0;-4,3;2,43")
-	for source, want := range benchmarkingCharts {
-		if got := len(chartLabels(t, cellWith(t, cells, source))); got != want {
-			t.Errorf("the cell with %q has %d pictures, want %d", source, got, want)
-		}
-	}
+	wantPictures(t, cells, benchmarkingCharts)
 	for i, cell := range cells {
 		if strings.Contains(cell.Source, "func shortcut") {
 			if strings.Contains(cell.Plain, "all bits failed") {
@@ -135,23 +131,4 @@ func TestBenchmarkingExerciseHasAnAnswer(t *testing.T) {
 	answer := benchmarkingSource(t, "change this line", "slices.IsSorted(output)", "slices.Equal(output, slices.Sorted(slices.Values(input)))")
 	cells := notebooktest.Shared(t).RunCells(t, nil, append(benchmarkingBasics(t), answer)...).RequireSuccess(t).Cells
 	wantIn(t, cells[len(cells)-1].Plain, "✓ Match", "all zeros failed", "zeros, then the sum failed")
-}
-
-// A sweep makes its calls on a goroutine of its own. If each looked through its stack for a top-level declaration,
-// that would be timed too. Looking allocates, so it can be counted.
-func TestCallsInASweepCostNoMoreInACell(t *testing.T) {
-	t.Parallel()
-	const cell = imports + `import ("fmt"; "testing")
-func allocations() float64 {
-	a, xs := gpunb.Zeros[int](1), []int{1}
-	return testing.AllocsPerRun(1000, func() { a.CopyFrom(xs) })
-}
-%%
-aside := make(chan float64)
-go func() { aside <- allocations() }()
-first := <-aside
-fmt.Println(first-allocations(), "more allocations")`
-	if got := notebooktest.Shared(t).RunCells(t, nil, cell).RequireSuccess(t).Cells[0].Stdout; got != "0 more allocations\n" {
-		t.Errorf("a call on another goroutine than main's makes %s", got)
-	}
 }

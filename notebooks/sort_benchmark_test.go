@@ -3,8 +3,6 @@ package notebooks_test
 import (
 	"math"
 	"regexp"
-	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/gpunb/gpunb/gpunb"
@@ -45,10 +43,7 @@ func TestBenchmarkLessonOutputs(t *testing.T) {
 	}
 	wantSpeedUpsOverFirstRow(t, cellWith(t, cells, "allBits").Plain, 3)
 
-	sweep := cellWith(t, cells, "bench.Sweep")
-	if wantIn(t, sweep.HTML, "<img"); strings.Contains(sweep.Plain, "failed") {
-		t.Errorf("a contender failed:\n%s", sweep.Plain)
-	}
+	wantCleanRace(t, cellWith(t, cells, "bench.Sweep"))
 }
 
 // wantSpeedUpsOverFirstRow checks a table's arithmetic, whatever its times are.
@@ -64,13 +59,4 @@ func wantSpeedUpsOverFirstRow(t *testing.T, table string, rows int) {
 			t.Errorf("the speed-up in %q should be %.2f:\n%s", row[0], want, table)
 		}
 	}
-}
-
-func parseNumber(t *testing.T, text string) float64 {
-	t.Helper()
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return value
 }
