@@ -19,6 +19,8 @@ func raceLoop(b *testing.B, name string, prepare func(n int) (primitive, loop fu
 	for _, power := range []int{16, 18, 20, 24} {
 		b.Run(fmt.Sprintf("%s/n=2^%d", name, power), func(b *testing.B) {
 			primitive, loop := prepare(1 << power)
+			primitive() // a first run pays for the pages of its output
+			loop()
 			var times [2][]time.Duration
 			for b.Loop() {
 				for i, run := range []func(){primitive, loop} {
