@@ -5,7 +5,6 @@ import (
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
-	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
@@ -24,7 +23,7 @@ func (Primitives) Arithmetic(_ *device.Call, job primitive.Arithmetic) {
 	default:
 		part = bySize(t, divide[uint8], divide[uint16], divide[uint32], divide[uint64])
 	}
-	parallel.For(job.Out.Len(), grain, func(lo, hi int) { part(&job, lo, hi) })
+	eachElement(job.Out.Len(), arithmeticVectors(&job), func(lo, hi int) { part(&job, lo, hi) })
 }
 
 // nth returns the address of element i of an array of T, with no check of bounds.

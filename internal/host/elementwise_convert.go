@@ -5,7 +5,6 @@ import (
 
 	"github.com/gpunb/gpunb/internal/device"
 	"github.com/gpunb/gpunb/internal/element"
-	"github.com/gpunb/gpunb/internal/parallel"
 	"github.com/gpunb/gpunb/internal/primitive"
 )
 
@@ -16,8 +15,8 @@ type conversion func(out, in unsafe.Pointer, n int, signed bool)
 func (Primitives) Convert(_ *device.Call, job primitive.Convert) {
 	to, from := job.Out.Type, job.In.Type
 	convert := conversionFor(to, from)
-	parallel.For(job.Out.Len(), grain, func(lo, hi int) {
-		convert(unsafe.Pointer(&job.Out.Host[lo*to.Size]), unsafe.Pointer(&job.In.Host[lo*from.Size]), hi-lo, to.Class == element.Signed)
+	eachElement(job.Out.Len(), conversionVectors(&job), func(lo, hi int) {
+		convert(addressOf(&job.Out, lo), addressOf(&job.In, lo), hi-lo, to.Class == element.Signed)
 	})
 }
 

@@ -1,12 +1,6 @@
 package host
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
-)
-
-var hasLaneExtremes = cpu.X86.HasAVX2
+import "unsafe"
 
 // laneExtremes reads one or more lines of 64 bytes as rows of 8 words, and finds each column's least and greatest.
 //

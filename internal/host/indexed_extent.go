@@ -15,7 +15,7 @@ type extent struct{ least, most uint64 }
 // them is out of bounds, or if there is no quick way to tell.
 func extentsInside(job primitive.Bounds) []extent {
 	find := bySize(job.Values.Type, nil, nil, extentOf[uint32], extentOf[uint64])
-	if find == nil || !hasLaneExtremes || job.Low != 0 {
+	if find == nil || !hasAVX2 || job.Low != 0 {
 		return nil
 	}
 	extents := make([]extent, parallel.Parts(job.Values.Len(), 2*grain))

@@ -1,18 +1,12 @@
 package host
 
 import (
-	"reflect"
 	"slices"
 	"testing"
-	"unsafe"
-
-	"github.com/gpunb/gpunb/internal/driver"
-	"github.com/gpunb/gpunb/internal/element"
-	"github.com/gpunb/gpunb/internal/primitive"
 )
 
 func TestExtentSeesAnIndexInAnyPlace(t *testing.T) {
-	if !hasLaneExtremes {
+	if !hasAVX2 {
 		t.Skip("this processor checks indices without extents")
 	}
 	testExtent[uint32](t, 0, 1<<31, 1<<32-1)
@@ -20,14 +14,9 @@ func TestExtentSeesAnIndexInAnyPlace(t *testing.T) {
 }
 
 func testExtent[I uint32 | uint64](t *testing.T, odd ...I) {
-	elem, err := element.Of(reflect.TypeFor[I]())
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, n := range []int{15, 16, 53, 1<<14 + 35} {
 		indices := slices.Repeat([]I{100}, n)
-		bytes := unsafe.Slice((*byte)(unsafe.Pointer(&indices[0])), n*elem.Size)
-		order := primitive.Array{Memory: driver.Memory{Size: len(bytes), Host: bytes}, Type: elem}
+		order := arrayOf(t, indices)
 		for at := max(0, n-60); at < n; at++ {
 			for _, value := range odd {
 				indices[at] = value

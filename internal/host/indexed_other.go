@@ -4,8 +4,6 @@ package host
 
 import "unsafe"
 
-const hasLaneExtremes = false
-
 func laneExtremes(unsafe.Pointer, int, *[8]uint32, *[8]uint32) {}
 
 func prefetch(unsafe.Pointer, int, unsafe.Pointer, int, int) {}

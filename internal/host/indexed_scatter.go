@@ -22,7 +22,7 @@ func (p Primitives) Scatter(c *device.Call, job primitive.Scatter) int {
 	n, size := job.Order.Len(), job.Out.Type.Size
 	jump := usualJump(job.Order) * size
 	whole := move{table: job.Out, list: job.In, order: job.Order, kind: scatterAll}
-	if jump >= missesFirstCache {
+	if prefetchPays && jump >= missesFirstCache {
 		whole.kind = scatterFar
 	}
 	switch owners := min(parallel.Parts(n, grain), mostOwners); {

@@ -28,7 +28,7 @@ func sortPairsOf[K word, V any](c *device.Call, job primitive.Sort) {
 	s := sorter[K, V]{
 		limits:  limits{tile: tileBytes / pairBytes, cached: cachedBytes / max(pairBytes, 4), grain: grain},
 		order:   keyOrderOf[K](job),
-		vectors: hasSortVectors,
+		vectors: hasAVX512,
 		out:     pairsOf[K, V](job.KeysOut, job.ValuesOut),
 		spare:   pairsOf[K, V](job.KeysOut.Like(c), job.ValuesOut.Like(c)),
 	}

@@ -94,9 +94,9 @@ func checkSorter[K word](t *testing.T, r *rand.Rand, job primitive.Sort, keys []
 	none := make([]struct{}, n)
 	keysIn, keysWant := pairs[K, struct{}]{keys, none}, pairs[K, struct{}]{want.keys, none}
 	for _, inPlace := range []bool{false, true} {
-		checkTeam(t, job, route{1 + r.IntN(5), inPlace, hasSortVectors}, in, want)
+		checkTeam(t, job, route{1 + r.IntN(5), inPlace, hasAVX512}, in, want)
 		checkTeam(t, job, route{1 + r.IntN(5), inPlace, false}, keysIn, keysWant)
-		if hasSortVectors {
+		if hasAVX512 {
 			checkTeam(t, job, route{1 + r.IntN(5), inPlace, true}, keysIn, keysWant)
 		}
 	}

@@ -1,9 +1,5 @@
 package host
 
-import "golang.org/x/sys/cpu"
-
-var hasSortVectors = cpu.X86.HasAVX512F
-
 // partByBit copies n keys, in no fixed order but that those come first for which key^flip lacks bit. It returns their
 // number, and the bits in which any two of the n differ. The arrays must not overlap.
 //

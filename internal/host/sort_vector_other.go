@@ -2,8 +2,6 @@
 
 package host
 
-const hasSortVectors = false
-
 func partByBit(_, _ *uint32, _ int, _, _ uint32) (int, uint32) { panic("unreachable") }
 
 func sortNetwork(_, _ *uint32, _, _ uint64, _ uint32) { panic("unreachable") }

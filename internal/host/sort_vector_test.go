@@ -10,7 +10,7 @@ import (
 
 // The lengths cover every mask of the network, and every number of odd keys in a partition.
 func TestVectorsSortEveryLengthAndStayInside(t *testing.T) {
-	if !hasSortVectors {
+	if !hasAVX512 {
 		t.Skip("this processor lacks AVX-512")
 	}
 	const margin = networkKeys
