@@ -15,7 +15,11 @@ import (
 func (Primitives) Histogram(c *device.Call, job primitive.Histogram) {
 	const cacheLine = 8 // counts
 	out, t, n := elements[int](job.Out), job.In.Type, job.In.Len()
-	parts, pitch := parallel.Parts(n, max(grain, len(out))), len(out)+2*cacheLine
+	least := max(grain, len(out))
+	if t.Size == 1 {
+		least = max(least, 2*grain) // a byte takes a quarter of the time
+	}
+	parts, pitch := parallel.Parts(n, least), len(out)+2*cacheLine
 	others := elements[int](primitive.Indices(c, (parts-1)*pitch))
 	edges := edgeTable(c, job)
 	count := bySize(t, nil, countIntegers[uint16], countIntegers[uint32], countIntegers[uint64])
@@ -89,8 +93,12 @@ func countIntegers[T uint16 | uint32 | uint64](counts []int, job primitive.Histo
 	case w == nil:
 		countAsFloats(counts, in, job, edges)
 	case w.Span < seldomCarries:
+		var batch [binBatch]uint32
 		for len(in) > 0 {
-			if in = in[countByFirstPlace(counts, in, w):]; len(in) > 0 {
+			next := in[:min(len(batch), len(in))]
+			sure := binsByFirstPlace(batch[:], next, w)
+			countBins(counts, batch[:sure])
+			if in = in[sure:]; sure < len(next) {
 				counts[w.Bin(uint64(in[0]-T(w.First)))]++
 				in = in[1:]
 			}
@@ -104,19 +112,23 @@ func countIntegers[T uint16 | uint32 | uint64](counts []int, job primitive.Histo
 	}
 }
 
-// countByFirstPlace works with one word of fraction. The other words add at most d to it, so it stops at the first
+// binsByFirstPlace works with one word of fraction. The other words add at most d to it, so it stops at the first
 // element for which that could change the bin, and returns its position. A call in this loop would cost it its registers.
-func countByFirstPlace[T uint16 | uint32 | uint64](counts []int, in []T, w *primitive.WholeBins) int {
+func binsByFirstPlace[T uint16 | uint32 | uint64](found []uint32, in []T, w *primitive.WholeBins) int {
+	found = found[:len(in)]
 	for i, x := range in {
-		if d := uint64(x - T(w.First)); d <= w.Span {
-			high, low := bits.Mul64(d, w.Step[1])
-			low, carry := bits.Add64(low, w.Start[1], 0)
-			bin, _ := bits.Add64(high, d*w.Step[0]+w.Start[0], carry)
-			if low > ^d {
-				return i
-			}
-			counts[bin]++
+		d := uint64(x - T(w.First))
+		if d > w.Span {
+			found[i] = math.MaxUint32
+			continue
 		}
+		high, low := bits.Mul64(d, w.Step[1])
+		low, carry := bits.Add64(low, w.Start[1], 0)
+		bin, _ := bits.Add64(high, d*w.Step[0]+w.Start[0], carry)
+		if low > ^d {
+			return i
+		}
+		found[i] = uint32(bin)
 	}
 	return len(in)
 }
@@ -164,18 +176,25 @@ func edgeTable(c *device.Call, job primitive.Histogram) []float64 {
 	return edges
 }
 
-// countByEdges finds a batch of bins before it counts them. In one loop, each count would at times wait for the
-// arithmetic of the one before, in case they share a bin, which is five times as slow.
+// A batch of bins is found before it is counted. In one loop, each count would at times wait for the arithmetic of the
+// one before, in case they share a bin, which is up to five times as slow.
+const binBatch = 256
+
+// countBins skips those that are out of range.
+func countBins(counts []int, bins []uint32) {
+	for _, bin := range bins {
+		if uint(bin) < uint(len(counts)) {
+			counts[bin]++
+		}
+	}
+}
+
 func countByEdges[T float](counts []int, in []T, e *primitive.EdgeBins, edges []float64) {
-	var batch [256]uint32
+	var batch [binBatch]uint32
 	for bins := uint64(len(counts)); len(in) > 0; {
 		next := in[:min(len(batch), len(in))]
 		sure := guessWhileSure(batch[:len(next)], next, e, edges, bins)
-		for _, bin := range batch[:sure] {
-			if uint64(bin) < bins {
-				counts[bin]++
-			}
-		}
+		countBins(counts, batch[:sure])
 		if in = in[sure:]; sure < len(next) {
 			counts[binByEdges(e, float64(in[0]), bins)]++
 			in = in[1:]
