@@ -44,7 +44,7 @@ const (
 	mostOwners = 8
 	// Jumps of so many bytes from one write to the next. Reading the list several times pays only past the second.
 	missesFirstCache = 1 << 15
-	missesOwnCaches  = 1 << 19
+	missesOwnCaches  = 1 << 20
 )
 
 // usualJump returns the median distance between neighbouring indices, in a sample.
