@@ -163,6 +163,15 @@ func TestConformanceHistogramSizes(t *testing.T) {
 	checkHistogram[uint8](t, r, sized(1_000_001, 40_000), 1000, 100_000, 3, 250)
 }
 
+// So many bins miss the cpu's caches, and are counted in batches. Over a wide range, some bins are in doubt at first.
+func TestHistogramOfManyBinsOnCPU(t *testing.T) {
+	defer gpunb.Use(gpunb.Default())
+	gpunb.Use(gpunb.CPU())
+	const n, bins = 20_011, 1<<17 + 3
+	checkHistogram[int32](t, seeded(1), n, n, bins, -1000, 1_000_003)
+	checkHistogram[int64](t, seeded(2), n, n, bins, -7, 1<<59+12345)
+}
+
 func TestConformanceHistogramNaturalEdges(t *testing.T) {
 	for _, bins := range []int{10, 49, 100, 1000} {
 		ones, shares, singles, signed := slices.Repeat([]int{1}, bins), make([]float64, bins), make([]float32, bins), make([]float64, bins)
