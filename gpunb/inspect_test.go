@@ -2,6 +2,7 @@ package gpunb_test
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -189,16 +190,13 @@ func TestInspectOfNewerInstructionsNeedsAFlag(t *testing.T) {
 	nvrtctest.Require(t)
 	const source = `__global__ void k(int *out) { assert(__reduce_add_sync(~0u, threadIdx.x) == 496); }`
 	warp := gpunb.Threads(32, 32)
-	if capability := gpunb.Default().Properties().ComputeCapability; capability >= "8.0" {
+	arch, _ := strconv.Atoi(strings.ReplaceAll(gpunb.Default().Properties().ComputeCapability, ".", "")) // 0 on cpu
+	if arch >= 80 {
 		wantError(t, gpunb.ErrCompile, func() { onlyKernel(t, source).Inspect(warp, nil) }, "7.5", "-arch=sm_80")
-	} else if capability != "" {
+	} else if arch != 0 {
 		t.Skip("this card lacks the instruction")
 	}
-	if found := gpunb.MustCompile(source, "-arch=sm_"+arch()).Kernel("k").Inspect(warp, nil).Findings; found != nil {
+	if found := gpunb.MustCompile(source, "-arch=sm_"+strconv.Itoa(max(arch, 80))).Kernel("k").Inspect(warp, nil).Findings; found != nil {
 		t.Error(found)
 	}
-}
-
-func arch() string {
-	return strings.ReplaceAll(max(gpunb.Default().Properties().ComputeCapability, "8.0"), ".", "")
 }

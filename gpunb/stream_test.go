@@ -103,7 +103,7 @@ func TestPinnedSliceOutlivesItsCopy(t *testing.T) {
 	}
 }
 
-// The bounds below hold on a machine of any speed: they compare parts of one measurement.
+// The bounds below hold on an idle GPU of any speed: they compare parts of one measurement.
 func TestTimeSetsCompilingAndCopyingApart(t *testing.T) {
 	needGPU(t)
 	t.Setenv("GPUNB_CACHE", t.TempDir())
