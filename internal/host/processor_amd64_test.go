@@ -104,6 +104,22 @@ func TestConversionIsTheSameWithVectors(t *testing.T) {
 	testVectorConversion[float32, uint32](t, math.MaxUint32)
 }
 
+// Were they to leave everything to the single loop, the results would still be right.
+func TestVectorsTakeOrdinaryGroups(t *testing.T) {
+	needAVX2(t)
+	const groups = 3
+	floats, integers := arrayOf(t, slices.Repeat([]float32{7}, groups*groupLen)), arrayOf(t, make([]int16, groups*groupLen))
+	for name, vectors := range map[string]groupLoop{
+		"sums":        arithmeticVectors(&primitive.Arithmetic{Out: floats, A: floats, B: floats}),
+		"to integers": conversionVectors(&primitive.Convert{Out: integers, In: floats}),
+		"to floats":   conversionVectors(&primitive.Convert{Out: floats, In: integers}),
+	} {
+		if vectors == nil || vectors(0, groups) != groups {
+			t.Errorf("%s: the vectors left some groups undone", name)
+		}
+	}
+}
+
 func testVectorTruncation[From float](t *testing.T, odd From) {
 	for _, test := range []func(*testing.T, From){
 		testVectorConversion[int8, From], testVectorConversion[int16, From],
